@@ -119,7 +119,7 @@ def groups(folder):
         read_generators,
         remove_line,
     )
-    from kirkman.designs._symmetry import line_orbits
+    from kirkman.designs._symmetry.groups import line_orbits
 
     rng, seconds = random.Random(0), defaultdict(list)
     for path in sorted(folder.rglob("*.txt")):

@@ -22,7 +22,7 @@ from typing import NamedTuple
 
 from kirkman import cli
 from kirkman.designs import resolvable_design
-from kirkman.designs._resolvable import longest_rounds
+from kirkman.designs._families.resolvable import longest_rounds
 
 LARGEST = 2000
 

@@ -12,11 +12,12 @@ import statistics
 import sys
 import time
 
+from kirkman._clock import Clock
 from kirkman.designs import affine_plane
-from kirkman.solvers._exhaust import split
+from kirkman.solvers._exact.bitset.search import Search, search_case
+from kirkman.solvers._exact.exhaust import split
 from kirkman.solvers._problem import pose
-from kirkman.solvers._run import Clock, Run
-from kirkman.solvers._search import Search, search_case
+from kirkman.solvers._run import Run
 
 PROBES = 1500
 

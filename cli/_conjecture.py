@@ -69,7 +69,7 @@ def _present(findings: Sequence[Finding], as_json: bool) -> None:
 
 
 def _table(findings: Sequence[Finding]) -> Table:
-    from kirkman.solvers._planes import THEOREM
+    from kirkman.solvers._bounds.theorem import THEOREM
 
     table = Table(box=None, pad_edge=False)
     for title in "order", "plane", "2n-1", "minimum", "guess", "seconds":
@@ -89,7 +89,7 @@ def _table(findings: Sequence[Finding]) -> Table:
 
 
 def _verdict(findings: Sequence[Finding]) -> None:
-    from kirkman.solvers._planes import THEOREM
+    from kirkman.solvers._bounds.theorem import THEOREM
 
     fields = [finding for finding in findings if finding.kind == "field"]
     others = [finding for finding in findings if finding.kind != "field"]

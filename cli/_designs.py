@@ -154,7 +154,7 @@ def planes(
 
 def _kinds(order: int, folder: Path | None) -> Listing:
     from kirkman.designs import affine_plane, plane_kinds
-    from kirkman.designs._planes import KINDS
+    from kirkman.designs._geometry.planes import KINDS
 
     listing: Listing = []
     for kind in plane_kinds(order):
@@ -172,8 +172,8 @@ def _parts(
     time_limit: float | None,
 ) -> Listing:
     from kirkman.designs import automorphism_group, read_design, read_generators, remove_line
-    from kirkman.designs._files import file_format
-    from kirkman.designs._symmetry import check_projective, line_orbits
+    from kirkman.designs._formats.files import file_format
+    from kirkman.designs._symmetry.groups import check_projective, line_orbits
 
     assumed = format is None and file_format(file) == "text"
     try:

@@ -45,7 +45,7 @@ def load_design(file: Path, format: str | None, line: int | None = None) -> Desi
 
 def named_points(design: Design, lists: list[str] | None) -> list[Hashable]:
     """The points that lists such as `3,5` spell. A name with a comma stands alone or in quotes."""
-    from kirkman.designs._lists import split_names
+    from kirkman.designs._formats.sheets.lists import split_names
 
     spelled: dict[str, list[Hashable]] = {}
     for point in design.points:
@@ -62,6 +62,6 @@ def named_points(design: Design, lists: list[str] | None) -> list[Hashable]:
 
 def listed(points: tuple[Hashable, ...]) -> str:
     """Points as --require reads them."""
-    from kirkman.designs._lists import quoted
+    from kirkman.designs._formats.sheets.lists import quoted
 
     return ", ".join(map(quoted, points)) or "none"

@@ -114,7 +114,7 @@ def schedule_command(
 
 
 def _printed_format(format: str | None, as_json: bool) -> str:
-    from kirkman.tournaments._export import RENDERERS
+    from kirkman.tournaments._pages.export import RENDERERS
 
     chosen = one_of("--format", format or ("json" if as_json else "text"), RENDERERS)
     if as_json and chosen != "json":
@@ -124,7 +124,7 @@ def _printed_format(format: str | None, as_json: bool) -> str:
 
 def _check_outputs(outputs: list[Path], plot: Path | None, roster: Path | None) -> None:
     from kirkman.plots._figure import picture_format
-    from kirkman.tournaments._export import output_format
+    from kirkman.tournaments._pages.export import output_format
 
     for path in outputs:
         output_format(path)
@@ -155,7 +155,7 @@ def _present(entered: Roster, drop: list[str]) -> tuple[list[Hashable], list[Has
 
 def _tell_changes(past: ScheduleFile, now: Sequence[Hashable]) -> None:
     """Show a misspelled name, or one who left at an earlier replan and is still on the roster."""
-    from kirkman.designs._lists import quoted
+    from kirkman.designs._formats.sheets.lists import quoted
 
     present, before = set(now), set(past.design.points)
     last = set(past.byes[-1]).union(*(past.design.rounds or ())[-1]) if past.byes else before
@@ -181,8 +181,8 @@ def _kept_apart(
 
 def _named(option: str, text: str, players: Sequence[Hashable]) -> list[Hashable]:
     """The players that an option lists, in any letter case."""
-    from kirkman.designs._cells import folded
-    from kirkman.designs._lists import split_names
+    from kirkman.designs._formats.sheets.cells import folded
+    from kirkman.designs._formats.sheets.lists import split_names
 
     known = {folded(player): player for player in players}
     if folded(text) in known:

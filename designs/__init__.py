@@ -1,13 +1,18 @@
 """Designs: the type, its constructions, its symmetry and its files."""
 
 from kirkman.designs._design import Design
-from kirkman.designs._files import read_design
-from kirkman.designs._planes import affine_plane, plane_kinds
-from kirkman.designs._projective import dual, projective_completion, remove_line
-from kirkman.designs._resolvable import resolvable_design
-from kirkman.designs._spaces import affine_space, projective_space
+from kirkman.designs._families.resolvable import resolvable_design
+from kirkman.designs._formats.files import read_design
+from kirkman.designs._geometry.planes import affine_plane, plane_kinds
+from kirkman.designs._geometry.projective import dual, projective_completion, remove_line
+from kirkman.designs._geometry.spaces import affine_space, projective_space
 from kirkman.designs._structure import Verdict
-from kirkman.designs._symmetry import affine_parts, automorphism_group, isomorphism, read_generators
+from kirkman.designs._symmetry.groups import (
+    affine_parts,
+    automorphism_group,
+    isomorphism,
+    read_generators,
+)
 
 __all__ = [
     "Design",

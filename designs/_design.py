@@ -16,8 +16,9 @@ import numpy as np
 from kirkman import InputError
 from kirkman._arguments import shown
 from kirkman._files import parse_json
-from kirkman.designs import _json, _structure
+from kirkman.designs import _structure
 from kirkman.designs._costs import Cost, checked_costs
+from kirkman.designs._formats import design_json
 from kirkman.designs._incidence import Incidence, Indices
 from kirkman.designs._structure import Verdict
 
@@ -187,7 +188,9 @@ class Design:
 
     def to_dict(self) -> dict[str, Any]:
         """The design as plain values for JSON. Its labels must be integers or strings."""
-        return _json.fields_to_json(self.name, self.points, self.blocks, self.rounds, self.costs)
+        return design_json.fields_to_json(
+            self.name, self.points, self.blocks, self.rounds, self.costs
+        )
 
     def to_json(self) -> str:
         """The design as JSON text."""
@@ -196,7 +199,7 @@ class Design:
     @classmethod
     def from_json(cls, text: str) -> Design:
         """Read `{"rounds": ...}`, `{"blocks": ...}`, or either of the two lists on its own."""
-        return cls(**_json.json_to_fields(parse_json(text)))
+        return cls(**design_json.json_to_fields(parse_json(text)))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Design) and self._content() == other._content()
@@ -237,6 +240,11 @@ class Design:
         body = "</tr><tr>".join(_abridged(range(len(starts) - 1), row, "<th>…</th>"))
         caption = f'<caption style="text-align: left">{escape(self._summary())}</caption>'
         return f'<table style="white-space: nowrap">{caption}<tr>{body}</tr></table>'
+
+
+def incidence_of(design: Design) -> Incidence:
+    """The blocks of a design as arrays of positions in `design.points`."""
+    return design._incidence
 
 
 class _Numbering:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len
 
 from kirkman import InputError
-from kirkman.designs._cells import tidy
+from kirkman.designs._formats.sheets.cells import tidy
 from kirkman.plots._figure import ACCENT, FAINT, INK, new_figure
 from kirkman.plots._text import Pen, short
 

@@ -11,16 +11,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kirkman import InputError, Interrupted
+from kirkman._clock import Clock, OutOfTime
 from kirkman._progress import Reporter
-from kirkman.designs._bliss import LeviGraph
 from kirkman.designs._costs import Cost
+from kirkman.designs._symmetry.bliss import LeviGraph
 from kirkman.solvers._cover import minimum_cover
-from kirkman.solvers._exhaust import outcomes, split
+from kirkman.solvers._exact.exhaust import outcomes, split
+from kirkman.solvers._exact.jobs import Jobs
 from kirkman.solvers._group import point_colours
-from kirkman.solvers._jobs import Jobs
 from kirkman.solvers._problem import Points, Problem, as_design, pose
 from kirkman.solvers._result import Cover
-from kirkman.solvers._run import Clock, OutOfTime, Run
+from kirkman.solvers._run import Run
 
 MAX_CLASSES = 100_000
 
@@ -88,7 +89,7 @@ def all_minimum_covers(
     the required and forbidden points. At the time limit, or past 100,000 classes, the census is
     not complete; on Ctrl-C it is raised inside `kirkman.Interrupted`.
     """
-    from kirkman.solvers._search import check_size
+    from kirkman.solvers._exact.bitset.search import check_size
 
     clock, design = Clock(time_limit), as_design(design)
     problem = pose(design, costs, required, forbidden, times, cap)
@@ -154,7 +155,7 @@ class _Classes:
 
 def _enumerate(run: Run, classes: _Classes, executor: Executor | None) -> bool:
     """Meet each class at least once, since the cases hold an image of every cover."""
-    from kirkman.solvers._search import Search
+    from kirkman.solvers._exact.bitset.search import Search
 
     engine = Search(run, every=True)
     jobs = Jobs(split(run, engine, run.upper))

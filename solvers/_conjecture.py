@@ -9,13 +9,13 @@ from typing import Any
 
 from kirkman import InputError, Interrupted
 from kirkman._arguments import one_of, shown
+from kirkman._clock import Clock
 from kirkman._files import FilePath, make_folder
 from kirkman._progress import Progress, Reporter
 from kirkman.designs import affine_plane, plane_kinds
 from kirkman.solvers._cover import minimum_cover
 from kirkman.solvers._methods import METHODS
 from kirkman.solvers._result import Cover
-from kirkman.solvers._run import Clock
 
 ORDERS = (2, 3, 4, 5, 7, 8, 9)
 

@@ -11,19 +11,20 @@ import numpy as np
 
 from kirkman import InputError, Interrupted, NoCoverError, TimeLimitError
 from kirkman._arguments import one_of, shown
+from kirkman._clock import Clock, OutOfTime
 from kirkman._files import FilePath, check_writable
 from kirkman._progress import Reporter
 from kirkman.designs import Design
-from kirkman.designs._bliss import orbits
 from kirkman.designs._costs import Cost
 from kirkman.designs._incidence import Indices
-from kirkman.designs._symmetry import on_blocks, on_points
-from kirkman.solvers._certificate import write_certificate
-from kirkman.solvers._checkpoint import Checkpoint
+from kirkman.designs._symmetry.bliss import orbits
+from kirkman.designs._symmetry.groups import on_blocks, on_points
+from kirkman.solvers._certificates.writing import write_certificate
+from kirkman.solvers._exact.checkpoint import Checkpoint
 from kirkman.solvers._methods import METHODS, Means, complete_proof
 from kirkman.solvers._problem import Problem, as_design, pose
 from kirkman.solvers._result import Cover, exact_amount
-from kirkman.solvers._run import Clock, OutOfTime, Run
+from kirkman.solvers._run import Run
 
 
 def minimum_cover(

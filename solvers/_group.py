@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from kirkman.designs._bliss import MAX_INCIDENCES, LeviGraph, orbits
 from kirkman.designs._incidence import Indices
+from kirkman.designs._symmetry.bliss import MAX_INCIDENCES, LeviGraph, orbits
 from kirkman.solvers._problem import Points, Problem
 
 _MOST_SECONDS = 60

@@ -5,9 +5,9 @@ from concurrent.futures import Executor
 from typing import NamedTuple
 
 from kirkman import InputError
-from kirkman.solvers import _packing, _planes
-from kirkman.solvers._checkpoint import Checkpoint
-from kirkman.solvers._exhaust import exhaust
+from kirkman.solvers._bounds import packing, theorem
+from kirkman.solvers._exact.checkpoint import Checkpoint
+from kirkman.solvers._exact.exhaust import exhaust
 from kirkman.solvers._group import largest_cell
 from kirkman.solvers._problem import Problem
 from kirkman.solvers._run import Run
@@ -35,12 +35,12 @@ class Means(NamedTuple):
 def heuristic(run: Run, means: Means) -> None:
     _start(run)
     if not run.settled and run.problem.balance is None:
-        _packing.count_fractionally(run)
+        packing.count_fractionally(run)
     _descend(run, share_of_time=1)
 
 
 def search(run: Run, means: Means) -> None:
-    from kirkman.solvers._search import check_size
+    from kirkman.solvers._exact.bitset.search import check_size
 
     check_size(run.problem)
     _start(run)
@@ -57,7 +57,7 @@ def cp_sat(run: Run, means: Means) -> None:
 
 def auto(run: Run, means: Means) -> None:
     _start(run)
-    _planes.apply_theorem(run)
+    theorem.apply_theorem(run)
     if run.settled:
         return
     if _suits_search(run.problem):
@@ -76,9 +76,9 @@ def complete_proof(run: Run, means: Means) -> None:
     """Find a checkable argument for a minimum that was proved without one."""
     problem = run.problem
     if run.argument is None and problem.balance is None:
-        _packing.count_fractionally(run)
+        packing.count_fractionally(run)
     if run.argument is None and _suits_branching(run):
-        from kirkman.solvers._branching import argue_by_branching
+        from kirkman.solvers._certificates.branching import argue_by_branching
 
         argue_by_branching(run)
     if run.argument is None:
@@ -89,15 +89,15 @@ def _start(run: Run) -> None:
     """A cover and a bound that cost next to nothing."""
     problem = run.problem
     candidates = [~problem.forbidden, problem.required]
-    if _planes.is_affine_plane(problem):
-        candidates.append(_planes.crossing(problem.blocks) | problem.required)
+    if theorem.is_affine_plane(problem):
+        candidates.append(theorem.crossing(problem.blocks) | problem.required)
     elif problem.point_count <= _LARGE:
         worth = (1 + problem.blocks.degrees) / (1 + problem.costs)
-        candidates.append(_packing.thinned(problem, worth * ~problem.forbidden))
+        candidates.append(packing.thinned(problem, worth * ~problem.forbidden))
     for chosen in candidates:
         if problem.is_cover(chosen):
             run.offer(chosen)
-    _packing.count_simply(run)
+    packing.count_simply(run)
 
 
 def _find_good_cover(run: Run) -> None:
@@ -119,7 +119,7 @@ def _descend(run: Run, share_of_time: float) -> None:
 
 def _walk(run: Run, patience: int, seconds: float, symmetric: bool = False) -> None:
     if not run.settled:
-        from kirkman.solvers._heuristic import descend
+        from kirkman.solvers._heuristic.descent import descend
 
         descend(run, patience, seconds, symmetric=symmetric)
 
@@ -127,7 +127,7 @@ def _walk(run: Run, patience: int, seconds: float, symmetric: bool = False) -> N
 def _search(run: Run, means: Means) -> None:
     if run.settled and (run.argument or not means.proving):
         return
-    from kirkman.solvers._search import Search
+    from kirkman.solvers._exact.bitset.search import Search
 
     engine = Search(run, log=means.proving)
     exhaust(run, engine, means.executor, means.checkpoint, proving=means.proving)
@@ -138,10 +138,10 @@ def _cp_sat(run: Run, means: Means) -> None:
     if problem.point_count > _LARGE:
         _walk(run, patience=20, seconds=run.clock.left / 4)
     if not run.settled and not problem.unweighted:
-        _packing.count_fractionally(run)
+        packing.count_fractionally(run)
     if run.settled:
         return
-    from kirkman.solvers._cpsat import CpSat, optimise
+    from kirkman.solvers._exact.cpsat import CpSat, optimise
 
     if problem.balance is None and not (means.executor or means.checkpoint):
         if symmetric := _is_large_orbit(largest_cell(problem), problem):
@@ -165,7 +165,7 @@ def _suits_search(problem: Problem) -> bool:
     dense = 2 * sizes @ (sizes - 1) >= points * (points - 1)
     if not dense:
         return False
-    from kirkman.solvers._search import obstacle
+    from kirkman.solvers._exact.bitset.search import obstacle
 
     if obstacle(problem):
         return False
@@ -174,7 +174,7 @@ def _suits_search(problem: Problem) -> bool:
 
 def _suits_branching(run: Run) -> bool:
     """Whether the search has neither dense blocks nor symmetry to work with."""
-    from kirkman.solvers._search import obstacle
+    from kirkman.solvers._exact.bitset.search import obstacle
 
     problem = run.problem
     if obstacle(problem) or _suits_search(problem):

@@ -1,13 +1,12 @@
 """What the methods share during one call: the clock, the best cover and the best bound."""
 
 import os
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from kirkman._arguments import seconds_allowed, whole_number
+from kirkman._arguments import whole_number
+from kirkman._clock import Clock
 from kirkman._progress import Progress, Reporter
 from kirkman.solvers._group import Symmetry
 from kirkman.solvers._problem import Points, Problem
@@ -19,37 +18,6 @@ Argument = Callable[[], dict[str, Any]]
 def core_count() -> int:
     """The number of cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-class OutOfTime(Exception):
-    """The time limit has passed."""
-
-
-class Clock:
-    """Counts down a time limit."""
-
-    def __init__(self, time_limit: float | None) -> None:
-        self._start = time.monotonic()
-        self._deadline = self._start + seconds_allowed(time_limit)
-
-    @property
-    def elapsed(self) -> float:
-        return time.monotonic() - self._start
-
-    @property
-    def left(self) -> float:
-        return max(0.0, self._deadline - time.monotonic())
-
-    def check(self) -> None:
-        if not self.left:
-            raise OutOfTime
-
-    @contextmanager
-    def stopped(self) -> Iterator[None]:
-        """Keep compiling off the clock, so that a first run answers as well as a later one."""
-        start = time.monotonic()
-        yield
-        self._deadline += time.monotonic() - start
 
 
 class Run:

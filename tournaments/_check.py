@@ -10,8 +10,8 @@ import numpy as np
 from kirkman import InputError
 from kirkman._arguments import shown
 from kirkman.designs import Design
-from kirkman.designs._lists import quoted
-from kirkman.designs._seating import ScheduleFile
+from kirkman.designs._formats.sheets.lists import quoted
+from kirkman.designs._formats.sheets.seating import ScheduleFile
 from kirkman.tournaments._reading import as_schedule_file
 from kirkman.tournaments._roster import Roster
 from kirkman.tournaments._schedule import Schedule

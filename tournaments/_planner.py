@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from kirkman._arguments import seconds_allowed, whole_number
 from kirkman._progress import Reporter
 from kirkman.designs import Design
-from kirkman.designs._seating import ScheduleFile
+from kirkman.designs._formats.sheets.seating import ScheduleFile
 from kirkman.tournaments._request import checked_request
 from kirkman.tournaments._schedule import Schedule
 
@@ -51,6 +51,6 @@ def schedule(
     request = checked_request(players, table_size, rounds, premium, byes, apart, played, keep)
     limit, seed = seconds_allowed(time_limit), whole_number("the seed", seed, 0, 2**63 - 1)
     # Here, so that bad input is refused and schedules are read without loading numba.
-    from kirkman.tournaments._stages import plan
+    from kirkman.tournaments._engine.stages import plan
 
     return plan(request, limit, seed, progress)

@@ -11,14 +11,14 @@ from kirkman._arguments import one_of, shown, whole_number
 from kirkman._files import FilePath, located, parse_json, read_text
 from kirkman.designs import Design
 from kirkman.designs._design import Block
-from kirkman.designs._json import SCHEDULE_FORMAT, json_to_fields
-from kirkman.designs._schedule_files import (
+from kirkman.designs._formats.design_json import SCHEDULE_FORMAT, json_to_fields
+from kirkman.designs._formats.sheets.rows import TABLE_SUFFIXES, unfenced
+from kirkman.designs._formats.sheets.schedule_files import (
     MAX_SCHEDULE_BYTES,
     read_table_schedule,
     read_text_schedule,
 )
-from kirkman.designs._seating import Byes, Hosts, ScheduleFile
-from kirkman.designs._sheets import TABLE_SUFFIXES, unfenced
+from kirkman.designs._formats.sheets.seating import Byes, Hosts, ScheduleFile
 from kirkman.tournaments._schedule import Schedule
 
 

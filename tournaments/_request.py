@@ -11,10 +11,10 @@ import numpy as np
 from kirkman import InputError
 from kirkman._arguments import shown, whole_number
 from kirkman.designs import Design
-from kirkman.designs._cells import folded
 from kirkman.designs._design import Block, _listed
-from kirkman.designs._seating import Byes, Hosts, ScheduleFile
-from kirkman.tournaments._event import Event, Flags, Numbers, count_meetings, table_sizes
+from kirkman.designs._formats.sheets.cells import folded
+from kirkman.designs._formats.sheets.seating import Byes, Hosts, ScheduleFile
+from kirkman.tournaments._engine.event import Event, Flags, Numbers, count_meetings, table_sizes
 from kirkman.tournaments._reading import as_schedule_file
 from kirkman.tournaments._schedule import Schedule
 

@@ -10,9 +10,17 @@ from pathlib import Path
 from kirkman import InputError
 from kirkman._arguments import shown
 from kirkman._files import FilePath, located
-from kirkman.designs._cells import Label, folded, heading, is_mark, label, marked, tidy
-from kirkman.designs._lists import QUOTED
-from kirkman.designs._sheets import (
+from kirkman.designs._formats.sheets.cells import (
+    Label,
+    folded,
+    heading,
+    is_mark,
+    label,
+    marked,
+    tidy,
+)
+from kirkman.designs._formats.sheets.lists import QUOTED
+from kirkman.designs._formats.sheets.rows import (
     MAX_COLUMNS,
     ROWS_ABOVE_HEADER,
     TABLE_SUFFIXES,

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from kirkman.designs import Design
 from kirkman.designs._design import Block
-from kirkman.designs._seating import Byes, Hosts
+from kirkman.designs._formats.sheets.seating import Byes, Hosts
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

@@ -6,17 +6,17 @@ import pytest
 
 from kirkman import InputError
 from kirkman.designs import resolvable_design
-from kirkman.designs._resolvable import (
+from kirkman.designs._families import orthogonal
+from kirkman.designs._families.algebra import field_orders, small_field
+from kirkman.designs._families.resolvable import (
     MAX_POINTS,
-    _catalogue,
-    _orthogonal,
-    _transversal,
+    catalogue,
     longest_rounds,
+    transversal,
     transversal_design,
 )
-from kirkman.designs._resolvable._algebra import field_orders, small_field
-from kirkman.designs._resolvable._plan import Plan
-from kirkman.designs._resolvable._stored import develop, starters
+from kirkman.designs._families.resolvable.plan import Plan
+from kirkman.designs._families.stored import develop, starters
 
 
 def check(rounds, points, size, count):
@@ -47,7 +47,7 @@ def test_the_checker_rejects_a_repeat():
         check([[[0, 1], [2, 3]], [[1, 0], [3, 2]]], 4, 2, 2)
 
 
-@pytest.mark.parametrize("construction", _catalogue.CONSTRUCTIONS, ids=name)
+@pytest.mark.parametrize("construction", catalogue.CONSTRUCTIONS, ids=name)
 def test_every_plan_of_every_construction(construction):
     shapes = [(v, k) for k in range(2, 13) for v in range(k * k, 60 if k == 2 else 200, k)]
     plans = [(v, k, plan) for v, k in shapes for plan in construction(v, k)]
@@ -56,7 +56,7 @@ def test_every_plan_of_every_construction(construction):
         check(plan.build(), points, size, plan.rounds)
 
 
-@pytest.mark.parametrize("construction", _transversal._PARTIAL, ids=name)
+@pytest.mark.parametrize("construction", transversal._PARTIAL, ids=name)
 def test_every_partial_transversal_design(construction):
     shapes = product(range(2, 11), range(2, 31))
     plans = [(k, n, plan) for k, n in shapes for plan in construction(k, n)]
@@ -65,7 +65,7 @@ def test_every_partial_transversal_design(construction):
         check(plan.build() + order * np.arange(size), size * order, size, plan.rounds)
 
 
-@pytest.mark.parametrize("construction", _orthogonal._CONSTRUCTIONS, ids=name)
+@pytest.mark.parametrize("construction", orthogonal._CONSTRUCTIONS, ids=name)
 def test_every_orthogonal_array(construction):
     arrays = [(order, array) for order in range(2, 76) for array in construction(order)]
     assert arrays
@@ -191,7 +191,7 @@ def test_small_fields_obey_the_axioms(order):
 )
 def test_a_faulty_construction_is_caught_when_built(rounds, monkeypatch):
     plan = Plan(2, "a faulty construction", lambda: np.array(rounds))
-    monkeypatch.setattr("kirkman.designs._resolvable.longest", lambda *shape: plan)
+    monkeypatch.setattr("kirkman.designs._families.resolvable.longest", lambda *shape: plan)
     with pytest.raises(RuntimeError, match="a faulty construction"):
         resolvable_design(4, 2)
 

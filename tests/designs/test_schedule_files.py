@@ -5,8 +5,9 @@ import openpyxl
 import pytest
 
 from kirkman import InputError
-from kirkman.designs import _schedule_files, _seating, _sheets
-from kirkman.designs._schedule_files import read_table_schedule, read_text_schedule
+from kirkman.designs._formats.sheets import rows as sheet_rows
+from kirkman.designs._formats.sheets import schedule_files, seating
+from kirkman.designs._formats.sheets.schedule_files import read_table_schedule, read_text_schedule
 
 ROUNDS = (
     (("Zoë", "Li Wei"), ("O'Hara", "Юля")),
@@ -254,11 +255,11 @@ def test_refusals_name_the_file_the_line_and_the_cause(read, content, name, mess
 @pytest.mark.parametrize(
     ("module", "limit", "message"),
     [
-        (_schedule_files, "MAX_SCHEDULE_BYTES", "the file is past the limit"),
-        (_sheets, "MAX_LINES", "past the limit of 3 lines"),
-        (_sheets, "MAX_LINE_LENGTH", "line 1 is past the limit of 3 characters"),
-        (_seating, "MAX_SEATS", "line 5: past the limit of 3 seats"),
-        (_seating, "MAX_POINTS", "line 5: past the limit of 3 players"),
+        (schedule_files, "MAX_SCHEDULE_BYTES", "the file is past the limit"),
+        (sheet_rows, "MAX_LINES", "past the limit of 3 lines"),
+        (sheet_rows, "MAX_LINE_LENGTH", "line 1 is past the limit of 3 characters"),
+        (seating, "MAX_SEATS", "line 5: past the limit of 3 seats"),
+        (seating, "MAX_POINTS", "line 5: past the limit of 3 players"),
     ],
 )
 def test_limits(read, monkeypatch, module, limit, message):

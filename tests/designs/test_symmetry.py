@@ -23,7 +23,7 @@ from kirkman.designs import (
     projective_completion,
     projective_space,
 )
-from kirkman.designs._bliss import LeviGraph, orbits
+from kirkman.designs._symmetry.bliss import LeviGraph, orbits
 
 ORDER_NINE = {
     "field": 933120,

@@ -17,7 +17,9 @@ from kirkman.designs import (
     plane_kinds,
     projective_space,
 )
-from kirkman.solvers import _heuristic, _planes, all_minimum_covers, crossing_cover, minimum_cover
+from kirkman.solvers import all_minimum_covers, crossing_cover, minimum_cover
+from kirkman.solvers._bounds import theorem
+from kirkman.solvers._heuristic import descent
 
 METHODS = ["auto", "search", "cp-sat", "heuristic"]
 TRIANGLE = [{"a", "b"}, {"b", "c"}, {"a", "c"}]
@@ -33,7 +35,7 @@ def proved(design, **options):
 @pytest.mark.parametrize("method", ["search", "cp-sat"])
 @pytest.mark.parametrize("order", [2, 3, 4, 5, 7, 8])
 def test_field_planes_without_the_theorem(order, method, monkeypatch):
-    monkeypatch.delattr(_planes, "coordinatise")
+    monkeypatch.delattr(theorem, "coordinatise")
     assert proved(disguised(affine_plane(order)), method=method).size == 2 * order - 1
 
 
@@ -52,7 +54,7 @@ def test_auto_recognises_a_field_plane_and_says_so(order):
 def test_theorem_is_kept_from_other_planes(kind):
     for seed in range(5):
         lines = disguised(affine_plane(9, kind), seed)._incidence.distinct()
-        assert _planes.coordinatise(lines) is None
+        assert theorem.coordinatise(lines) is None
 
 
 def test_theorem_is_kept_from_a_plane_that_lost_a_round():
@@ -91,7 +93,7 @@ def test_census_refuses_free_points():
 
 
 def test_heuristic_beats_the_guess_and_repeats_with_its_seed(monkeypatch):
-    monkeypatch.setattr(_heuristic, "TRIAL", 300_000)
+    monkeypatch.setattr(descent, "TRIAL", 300_000)
     plane = disguised(affine_plane(9, "hughes"))
     first, second = (minimum_cover(plane, method="heuristic", seed=5) for _ in range(2))
     assert (first.size, first.optimal) == (15, False)

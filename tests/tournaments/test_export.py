@@ -13,8 +13,8 @@ from rich.cells import cell_len
 
 from kirkman import InputError
 from kirkman.designs import Design
-from kirkman.designs._cells import folded, label, tidy
-from kirkman.designs._files import read_design
+from kirkman.designs._formats.files import read_design
+from kirkman.designs._formats.sheets.cells import folded, label, tidy
 from kirkman.plots._schedule import plot_schedule
 from kirkman.tournaments import (
     check_schedule,

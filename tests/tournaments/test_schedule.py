@@ -8,15 +8,16 @@ from schedule_oracle import checked, meetings, seat_spread, spread
 
 from kirkman import InputError, Interrupted
 from kirkman.designs import Design
-from kirkman.designs._resolvable import resolvable_design
-from kirkman.tournaments import _search, schedule
-from kirkman.tournaments._clock import Clock
+from kirkman.designs._families.resolvable import resolvable_design
+from kirkman.tournaments import schedule
+from kirkman.tournaments._engine import search
+from kirkman.tournaments._engine.clock import Clock
 
 
 @pytest.fixture
 def brief(monkeypatch):
     """A search that gives up after a few short runs, in place of running to its time limit."""
-    monkeypatch.setattr(_search, "run_lengths", lambda event: [8, 64, 512])
+    monkeypatch.setattr(search, "run_lengths", lambda event: [8, 64, 512])
 
 
 @pytest.mark.parametrize(("count", "size", "rounds"), [(16, 4, 5), (25, 5, 6), (28, 4, 9)])

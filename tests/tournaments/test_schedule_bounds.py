@@ -7,9 +7,15 @@ import pytest
 from schedule_oracle import checked, cost, every_schedule, repeats, seatings
 
 from kirkman.designs import Design
-from kirkman.designs._resolvable import longest_rounds
-from kirkman.tournaments import _search, schedule
-from kirkman.tournaments._bounds import counting_bound, fewest_hosts, most_rounds, repeat_bounds
+from kirkman.designs._families.resolvable import longest_rounds
+from kirkman.tournaments import schedule
+from kirkman.tournaments._engine import search
+from kirkman.tournaments._engine.bounds import (
+    counting_bound,
+    fewest_hosts,
+    most_rounds,
+    repeat_bounds,
+)
 from kirkman.tournaments._request import checked_request
 
 # players, table size, byes, the most rounds that can be listed quickly
@@ -77,7 +83,7 @@ def test_no_schedule_beats_a_bound_after_played_rounds(seed):
 
 @pytest.mark.parametrize("seed", range(100, 125))
 def test_the_search_finds_the_least_cost_and_then_the_fewest_hosts(seed, monkeypatch):
-    monkeypatch.setattr(_search, "run_lengths", lambda event: [300, 1000])
+    monkeypatch.setattr(search, "run_lengths", lambda event: [300, 1000])
     count, size, byes, rounds, played, apart = case = random_case(seed)
     _, costs, hosts = every_schedule(count, event_of(*case).sizes, rounds, played, apart)
     past = Design(rounds=played) if played else None
@@ -90,7 +96,7 @@ def test_the_search_finds_the_least_cost_and_then_the_fewest_hosts(seed, monkeyp
 @pytest.mark.parametrize("seed", range(200, 240))
 def test_no_claim_in_the_summary_is_false(seed, monkeypatch):
     """A search cut short gives poor schedules, about which a careless claim would be wrong."""
-    monkeypatch.setattr(_search, "run_lengths", lambda event: [300] * (seed % 2))
+    monkeypatch.setattr(search, "run_lengths", lambda event: [300] * (seed % 2))
     count, size, byes, rounds, played, apart = case = random_case(seed)
     rng = random.Random(seed)
     marked = rng.choice([None, rng.sample(range(count), rng.randint(1, 3))])

@@ -8,7 +8,8 @@ from schedule_oracle import checked, duty_spread, meetings, seat_spread, spread
 
 from kirkman import InputError
 from kirkman.designs import Design
-from kirkman.tournaments import _search, read_schedule, schedule, write_schedule
+from kirkman.tournaments import read_schedule, schedule, write_schedule
+from kirkman.tournaments._engine import search
 
 
 def said(result):
@@ -106,7 +107,7 @@ def test_staying_apart_comes_before_repeats_and_works_with_marked_hosts():
 
 
 def test_groups_that_cannot_all_be_kept_apart_are_refused(monkeypatch):
-    monkeypatch.setattr(_search, "run_lengths", lambda event: [100])
+    monkeypatch.setattr(search, "run_lengths", lambda event: [100])
     with pytest.raises(InputError, match="found no schedule"):
         schedule(8, 4, 2, apart=[[1, 2], [2, 3], [1, 3]])
 

@@ -5,8 +5,8 @@ from itertools import product
 import numpy as np
 import pytest
 
-from kirkman.tournaments._event import level
-from kirkman.tournaments._turns import share_duty, share_seats
+from kirkman.tournaments._engine.event import level
+from kirkman.tournaments._engine.turns import share_duty, share_seats
 
 
 def random_tables(rng, players, rounds, tables, size):

@@ -1,0 +1,1 @@
+"""Families of designs. A construction never searches."""

@@ -1,0 +1,52 @@
+"""Repeat-free schedules, from a catalogue of constructions."""
+
+import numpy as np
+
+from kirkman import InputError
+from kirkman._arguments import whole_number
+from kirkman.designs._design import Design
+from kirkman.designs._families.resolvable.catalogue import longest
+from kirkman.designs._families.resolvable.plan import Plan
+from kirkman.designs._families.resolvable.transversal import longest_transversal
+from kirkman.designs._incidence import Indices
+
+MAX_POINTS = 4096
+
+
+def resolvable_design(points: int, block_size: int) -> Design:
+    """The longest schedule that we can build in which no two points share two blocks.
+
+    Each round splits the points 0 to `points` − 1 into blocks of `block_size`, which must divide
+    `points`. The design's `name` is its construction. Nothing is searched for, and every design
+    is checked as it is built. No such schedule has more than (points − 1) / (block_size − 1)
+    rounds; a shorter result does not prove that a longer one is impossible. The limit is 4,096
+    points.
+    """
+    plan = _plan(points, block_size)
+    return Design._from_array(plan.checked(int(points)), plan.name)
+
+
+def longest_rounds(points: int, block_size: int) -> int:
+    """The number of rounds of `resolvable_design`, without building it."""
+    return _plan(points, block_size).rounds
+
+
+def transversal_design(block_size: int, group_size: int) -> Indices | None:
+    """Rounds of blocks that hold one point of each group, `group * group_size + element`.
+
+    There are `group_size` rounds if we can build the whole design, and otherwise as many as we
+    can. The result is None past the limit on points.
+    """
+    if block_size * group_size > MAX_POINTS:
+        return None
+    plan = longest_transversal(block_size, group_size)
+    numbered = plan._replace(build=lambda: plan.build() + group_size * np.arange(block_size))
+    return numbered.checked(block_size * group_size)
+
+
+def _plan(points: int, block_size: int) -> Plan:
+    points = whole_number("the number of points", points, 2, MAX_POINTS)
+    block_size = whole_number("the block size", block_size, 2, MAX_POINTS)
+    if points % block_size:
+        raise InputError(f"{points:,} points do not split into blocks of {block_size:,}")
+    return longest(points, block_size)

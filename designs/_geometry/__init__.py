@@ -1,0 +1,1 @@
+"""Planes and spaces over finite fields and quasifields."""

@@ -1,0 +1,98 @@
+"""Affine and projective planes by order and kind."""
+
+from collections.abc import Callable
+from math import isqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from kirkman import InputError, NoDesignError, UnknownDesignError
+from kirkman._arguments import one_of, whole_number
+from kirkman.designs._design import Design
+from kirkman.designs._fields import prime_power
+from kirkman.designs._geometry.projective import completed_lines, rounds_without_line
+from kirkman.designs._geometry.quasifields import field_ring, hall_ring, hughes_ring
+from kirkman.designs._incidence import Incidence, Indices
+
+MAX_ORDER = 256
+
+
+class _Kind(NamedTuple):
+    """A ternary ring, whether to dualise its projective plane, and the line to remove."""
+
+    ring: Callable[[int], Indices]
+    dual: bool
+    line: int
+    description: str
+
+
+# A completed plane ends with the line, and the points, at infinity. Its line 0 is ordinary in a
+# Hall plane, as is point 0. In a Hughes plane the last finite line has a slope that is not real.
+KINDS = {
+    "field": _Kind(field_ring, False, -1, "the plane over the field"),
+    "hall": _Kind(hall_ring, False, -1, "Hall, less its translation line"),
+    "hall-ordinary": _Kind(hall_ring, False, 0, "Hall, less another line"),
+    "dual-hall": _Kind(hall_ring, True, -1, "dual Hall, less a line on the translation point"),
+    "dual-hall-ordinary": _Kind(hall_ring, True, 0, "dual Hall, less a line off that point"),
+    "hughes": _Kind(hughes_ring, False, -1, "Hughes, less a line of the real subplane"),
+    "hughes-ordinary": _Kind(hughes_ring, False, -2, "Hughes, less another line"),
+}
+
+
+def plane_kinds(order: int) -> tuple[str, ...]:
+    """The kinds of affine plane that can be built at this order: all that exist, up to order 9."""
+    _check_order(order)
+    square = isqrt(order) ** 2 == order and order >= 9
+    rings = [field_ring, *[hall_ring] * square, *[hughes_ring] * (square and order % 2)]
+    return tuple(name for name, kind in KINDS.items() if kind.ring in rings)
+
+
+def affine_plane(order: int, kind: str = "field") -> Design:
+    """The affine plane of a prime-power order up to 256, with its rounds, checked pair by pair.
+
+    The points are 0 to order² − 1; over a field, (x, y) is the point x·order + y. `kind` is one
+    of `plane_kinds(order)`. Raises NoDesignError where a theorem rules a plane out, and
+    UnknownDesignError where none is known.
+    """
+    kinds = plane_kinds(order)
+    order, kind = int(order), one_of("the kind", kind, KINDS)
+    title = kind.replace("hall", "Hall").replace("hughes", "Hughes")
+    if kind not in kinds:
+        need = "an odd square" if KINDS[kind].ring is hughes_ring else "a square"
+        raise InputError(f"a {title} plane needs {need} order of at least 9, not {order}")
+    ring, dual, line, _ = KINDS[kind]
+    across = order * np.arange(order)
+    verticals = across[:, None] + np.arange(order)
+    rounds = np.concatenate([verticals[None], across + ring(order)])
+    if dual or line != -1:
+        lines = Incidence.of(order * order + order + 1, completed_lines(rounds))
+        rounds, _ = rounds_without_line(lines.dual if dual else lines, line % len(lines))
+    plane = Design._from_array(rounds, f"{title} plane of order {order}")
+    if not (verdict := plane.is_affine_plane()):
+        raise AssertionError(f"the {plane.name} was built wrongly: {verdict.reason}")
+    return plane
+
+
+def _check_order(order: int) -> None:
+    order = whole_number("the order", order, 2, MAX_ORDER)
+    if prime_power(order):
+        return
+    from sympy import factorint
+
+    factors = factorint(order)
+    product = " · ".join(f"{p}^{e}" if e > 1 else str(p) for p, e in factors.items())
+    two_squares = all(e % 2 == 0 for p, e in factors.items() if p % 4 == 3)
+    impossible = f"no plane of order {order} exists"
+    if order % 4 in (1, 2) and not two_squares:
+        raise NoDesignError(
+            f"{impossible}: by the Bruck–Ryser theorem an order of 1 or 2 modulo 4 must be a sum "
+            f"of two squares, and {order} = {product} is not"
+        )
+    if order == 10:
+        raise NoDesignError(
+            f"{impossible}: Lam, Thiel and Swiercz ruled it out by exhaustive search in 1989"
+        )
+    raise UnknownDesignError(
+        f"no plane of order {order} is known: every known plane has a prime power as its order, "
+        f"and {order} = {product} is none"
+    )

@@ -1,0 +1,1 @@
+"""Groups, invariants and canonical forms."""

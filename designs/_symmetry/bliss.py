@@ -1,0 +1,129 @@
+"""Automorphisms and canonical forms of coloured blocks, by igraph's bliss."""
+
+import math
+import pickle
+import subprocess
+import sys
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from kirkman import InputError, KirkmanError, TimeLimitError
+from kirkman.designs._incidence import Incidence, Indices
+from kirkman.designs._symmetry.fingerprint import plane_colours
+
+MAX_INCIDENCES = 2_500_000
+
+# Below this many vertices bliss ends in a blink, so it needs no process that can be killed.
+_SMALL = 400
+# Splitting the largest, best connected cell first is up to hundreds of times faster on planes.
+_HEURISTIC = "flm"
+_LONGEST_WAIT = 1e6
+_CHILD = """
+import faulthandler, pickle, sys
+sys.path, seconds = pickle.load(sys.stdin.buffer)
+faulthandler.dump_traceback_later(seconds + 1, exit=True)  # in case the parent is killed
+sys.modules["matplotlib"] = None  # igraph would spend most of its start-up importing it
+graph, method, colours = pickle.load(sys.stdin.buffer)
+pickle.dump((graph._bliss(method, colours), graph._kinds), sys.stdout.buffer)
+"""
+
+
+class LeviGraph:
+    """The incidence graph of blocks. Its methods respect colours on the points and the blocks.
+
+    Those that take `seconds` raise TimeLimitError after so long.
+    """
+
+    def __init__(self, blocks: Incidence) -> None:
+        if len(blocks.members) > MAX_INCIDENCES:
+            raise InputError(f"symmetry is limited to {MAX_INCIDENCES:,} places in blocks")
+        self._incidence = blocks
+        self._points, self._blocks = blocks.point_count, len(blocks)
+        self._edges = np.column_stack([blocks.members, self._points + blocks.owners])
+
+    @cached_property
+    def _graph(self) -> Any:
+        import igraph
+
+        return igraph.Graph(self._points + self._blocks, self._edges.tolist())
+
+    @cached_property
+    def _kinds(self) -> Indices | None:
+        return plane_colours(self._incidence)
+
+    def _colours(self, points: Indices | int, blocks: Indices | int = 0) -> Indices:
+        odd = np.broadcast_to(blocks, self._blocks) * 2 + 1
+        return np.concatenate([np.broadcast_to(points, self._points) * 2, odd]).astype(np.intp)
+
+    def _bliss(self, method: str, colours: Indices, seconds: float = math.inf) -> Any:
+        if seconds < _LONGEST_WAIT and len(colours) > _SMALL:
+            return self._bliss_in_child(method, colours, max(seconds, 0))
+        colours = np.unique(colours, return_inverse=True)[1]
+        if self._kinds is not None:
+            colours = np.unique(colours * len(colours) + self._kinds, return_inverse=True)[1]
+        try:
+            return getattr(self._graph, method)(sh=_HEURISTIC, color=colours.tolist())
+        except SystemError as error:
+            # On Ctrl-C bliss stops, but igraph reports it as a fault of its own.
+            if isinstance(error.__cause__, KeyboardInterrupt):
+                raise error.__cause__ from None
+            raise
+
+    def _bliss_in_child(self, method: str, colours: Indices, seconds: float) -> Any:
+        """bliss has no time limit of its own, so it runs in a process that can be killed."""
+        job = pickle.dumps((sys.path, seconds)) + pickle.dumps((self, method, colours))
+        command = [sys.executable, "-P", "-c", _CHILD]
+        try:
+            child = subprocess.run(command, input=job, capture_output=True, timeout=seconds)
+        except subprocess.TimeoutExpired:
+            raise TimeLimitError("the search for symmetry did not end in the time limit") from None
+        if child.returncode:
+            cause = child.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            raise KirkmanError(f"the search for symmetry failed: {cause or 'it was killed'}")
+        answer, self._kinds = pickle.loads(child.stdout)
+        return answer
+
+    def generators(
+        self, points: Indices | int = 0, blocks: Indices | int = 0, seconds: float = math.inf
+    ) -> Indices:
+        """Generators of the group. Each row permutes the points and, after them, the blocks."""
+        rows = self._bliss("automorphism_group", self._colours(points, blocks), seconds)
+        return np.array(rows, dtype=np.intp).reshape(len(rows), self._points + self._blocks)
+
+    def generators_within(self, seconds: float, points: Indices | int = 0) -> Indices | None:
+        """The generators, or None if they are not found within `seconds`."""
+        try:
+            return self.generators(points, seconds=seconds)
+        except KirkmanError:
+            return None
+
+    def order(self, points: Indices | int = 0) -> int:
+        """The order of the group."""
+        return int(self._bliss("count_automorphisms", self._colours(points)))
+
+    def canonical_form(
+        self, points: Indices | int = 0, seconds: float = math.inf
+    ) -> tuple[bytes, Indices]:
+        """A key that isomorphic structures share, and the place of each point in that form."""
+        colours = self._colours(points)
+        # Since version 1.0, igraph lists the vertex at each place, whatever its manual says.
+        by_place = np.array(self._bliss("canonical_permutation", colours, seconds), np.intp)
+        place = np.argsort(by_place)
+        edges = np.sort(place[self._edges] @ [len(place), 1])
+        return colours[by_place].tobytes() + edges.tobytes(), place[: self._points]
+
+
+def orbits(generators: Indices) -> Indices:
+    """For each element, the least one in its orbit under the rows of `generators`."""
+    least = np.arange(generators.shape[1])
+    while True:
+        merged = least.copy()
+        for generator in generators:
+            merged = np.minimum(merged, merged[generator])
+            merged[generator] = np.minimum(merged[generator], merged)
+        merged = merged[merged]
+        if (merged == least).all():
+            return least
+        least = merged

@@ -1,0 +1,103 @@
+"""Lower bounds by counting: weights on blocks that no point can serve for less than they total."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from kirkman.solvers._exact.case import Case, whole
+from kirkman.solvers._problem import Points, Problem
+from kirkman.solvers._run import Run
+
+MAX_LP_INCIDENCES = 300_000
+
+
+class Packing(NamedTuple):
+    """A cover pays `total`, and the `residues` of its points on top, all over `denominator`."""
+
+    weights: Any
+    denominator: int
+    total: int
+    residues: Any
+
+    @property
+    def bound(self) -> int:
+        return -(-self.total // self.denominator)
+
+    def too_dear(self, budget: int) -> Points:
+        """The free points that no cover within the budget can hold."""
+        spare = max(0, budget * self.denominator - self.total)
+        return np.asarray(self.residues > spare)
+
+    def pairs(self) -> list[list[int]]:
+        return [[block, weight] for block, weight in enumerate(self.weights.tolist()) if weight]
+
+
+def weigh(problem: Problem, case: Case, weights: Any, denominator: int) -> Packing:
+    """Any weights give a bound: their total, less what each free point carries beyond its cost."""
+    needs = np.maximum(problem.times - problem.blocks.counts(case.chosen), 0)
+    # Python's integers, since the products can pass 64 bits.
+    weights = np.where(needs > 0, weights, 0).astype(object)
+    pencils = problem.blocks.dual
+    loads = np.diff(np.append(0, np.cumsum(weights[pencils.members]))[pencils.starts])
+    residues = np.where(case.free, problem.costs.astype(object) * denominator - loads, 0)
+    total = problem.cost(case.chosen) * denominator + (weights * needs).sum()
+    total += np.minimum(residues, 0).sum()
+    return Packing(weights, denominator, int(total), np.maximum(residues, 0))
+
+
+def count_simply(run: Run) -> None:
+    """Two packings that need no solver: the same weight on every block, and disjoint blocks."""
+    problem, blocks = run.problem, run.problem.blocks
+    free = ~(problem.required | problem.forbidden)
+    loads = blocks.dual.counts(blocks.counts(problem.required) < problem.times)
+    if not (serving := np.flatnonzero(free & (loads > 0))).size:
+        return
+    limiting = serving[np.argmin(problem.costs[serving] / loads[serving])]
+    weights = np.full(len(blocks), problem.costs[limiting])
+    _prove(run, weights, int(loads[limiting]), "counting the blocks that each point can serve")
+    if run.settled or len(blocks.members) > MAX_LP_INCIDENCES:
+        return
+    residue = np.where(free, problem.costs, problem.costs.sum()).tolist()
+    rows, weights = blocks.lists(), np.zeros(len(blocks), dtype=np.intp)
+    for block in np.argsort(blocks.counts(loads * free), kind="stable").tolist():
+        if not problem.required[blocks[block]].any():
+            weights[block] = weight = min(residue[point] for point in rows[block])
+            for point in rows[block]:
+                residue[point] -= weight
+    _prove(run, weights, 1, "disjoint blocks" if problem.unweighted else "a packing of blocks")
+
+
+def count_fractionally(run: Run) -> None:
+    """The best packing, from a linear program, and a cover rounded from the fractional one."""
+    problem = run.problem
+    if len(problem.blocks.members) > MAX_LP_INCIDENCES:
+        return
+    from kirkman.solvers._bounds.relaxation import DENOMINATOR, Relaxation
+
+    if (solved := Relaxation(problem).solve(whole(problem), run.clock.left / 4)) is not None:
+        shares, weights = solved
+        if problem.is_cover(rounded := thinned(problem, shares)):
+            run.offer(rounded)
+        _prove(run, weights, DENOMINATOR, "a fractional packing of blocks")
+
+
+def thinned(problem: Problem, shares: Any) -> Points:
+    """The points with any share, less those that can be spared, smallest share first."""
+    chosen = shares > 0
+    held, optional = problem.blocks.counts(chosen), np.flatnonzero(chosen & ~problem.required)
+    for point in optional[np.lexsort((-problem.costs[optional], shares[optional]))]:
+        pencil = problem.blocks.dual[point]
+        if (held[pencil] > problem.times).all():
+            chosen[point] = False
+            held[pencil] -= 1
+    return np.asarray(chosen)
+
+
+def _prove(run: Run, weights: Any, denominator: int, reason: str) -> None:
+    packing = weigh(run.problem, whole(run.problem), weights, denominator)
+    run.too_dear |= packing.too_dear(run.upper)
+    run.prove(
+        packing.bound,
+        reason,
+        lambda: {"kind": "counting", "denominator": denominator, "weights": packing.pairs()},
+    )

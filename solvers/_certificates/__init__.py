@@ -1,0 +1,1 @@
+"""Writing the proofs that `kirkman.proofs` checks."""

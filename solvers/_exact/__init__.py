@@ -1,0 +1,1 @@
+"""Exhaustive proof: cases, the engines that decide them, and running those as jobs."""

@@ -1,0 +1,1 @@
+"""The engine that searches on sets of bits, with counting rules."""

@@ -1,0 +1,1 @@
+"""Small covers by local search."""

@@ -1,0 +1,108 @@
+"""The `heuristic` method: local search on the points, and on the orbits of random subgroups.
+
+Small covers of planes tend to have symmetry, and among the covers that a subgroup fixes there is
+far less to search.
+"""
+
+import random
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from math import lcm
+
+import numpy as np
+
+from kirkman.designs._incidence import Indices
+from kirkman.designs._symmetry.bliss import orbits
+from kirkman.solvers._heuristic.local_search import Walk
+from kirkman.solvers._problem import Points
+from kirkman.solvers._run import Run, core_count
+
+# Work is counted in looks at a point of a block; a trial takes about a hundredth of a second.
+TRIAL = 4_000_000
+# The size of a batch is fixed, so that a seed gives the same cover on any number of cores.
+_BATCH = 16
+_MIXING = 30
+
+
+def descend(run: Run, patience: int, seconds: float, *, symmetric: bool) -> None:
+    """Improve the cover until `patience` batches in a row fail, or for so many seconds."""
+    problem, rng = run.problem, random.Random(run.seed)
+    walk = Walk(problem, rng.getrandbits(63))
+    walk.advance(run.upper, 0)
+    end = run.clock.used + seconds
+    trial = min(TRIAL, 2000 * len(problem.blocks.members))
+    _continue(run, walk, trial)
+    while run.best is None and problem.cap is None:
+        _continue(run, walk, trial)
+    subgroups = None
+    with ThreadPoolExecutor(core_count()) as pool:
+        failures = 0
+        while failures < patience and not run.settled and run.clock.used < end:
+            if symmetric and subgroups is None:
+                subgroups = _subgroups(run, rng)
+            trials = [
+                pool.submit(_on_orbits, run, orbit, run.upper, trial, rng.getrandbits(63))
+                for _, orbit in zip(range(_BATCH - 1), subgroups or (), strict=False)
+            ]
+            improved = _continue(run, walk, trial)
+            for future in trials:
+                if (cover := future.result()) is not None:
+                    improved |= run.offer(cover)
+            failures = 0 if improved else failures + 1
+
+
+def _continue(run: Run, walk: Walk, work: int) -> bool:
+    cover = walk.advance(run.upper, work)
+    improved = cover is not None and run.offer(cover)
+    run.report("Looking for small covers")
+    run.clock.check()
+    return improved
+
+
+def _on_orbits(run: Run, orbit: Indices, bound: int, work: int, seed: int) -> Points | None:
+    fixed = run.problem.on_orbits(orbit)
+    # On few orbits a walk succeeds at once or not at all.
+    share = min(1, 2.5 * fixed.point_count / len(orbit)) ** 3
+    cover = Walk(fixed, seed).advance(bound, int(work * max(share, 0.03)))
+    return None if cover is None else cover[orbit]
+
+
+def _subgroups(run: Run, rng: random.Random) -> Iterator[Indices]:
+    """The orbits of subgroups, each grown by a random element while its orbits stay small."""
+    if not len(run.symmetry.generators):
+        return
+    elements = _elements(run.symmetry.on_points, rng)
+    while True:
+        generators = [_small_power(next(elements), rng)]
+        least = orbits(np.array(generators))
+        size = run.problem.point_count if run.best is None else run.best.sum()
+        for _ in range(rng.choice([0, 2, 8])):
+            element = _small_power(next(elements), rng)
+            merged = orbits(np.array([*generators, element]))
+            if np.bincount(merged).max() <= size:
+                generators, least = [*generators, element], merged
+        yield np.unique(least, return_inverse=True)[1]
+
+
+def _elements(generators: Indices, rng: random.Random) -> Iterator[Indices]:
+    """Nearly uniform elements of the group, by product replacement."""
+    pool = list(generators) * (1 + 10 // len(generators))
+    product = pool[0]
+    for step in range(2**62):
+        first, second = rng.sample(range(len(pool)), 2)
+        pool[first] = pool[first][pool[second]]
+        product = product[pool[first]]
+        if step >= _MIXING * len(pool):
+            yield product
+
+
+def _small_power(element: Indices, rng: random.Random) -> Indices:
+    """A power of a permutation whose order is a random small divisor of its own."""
+    order = lcm(*set(np.bincount(orbits(element[None])).tolist()) - {0})
+    divisors = [d for d in range(2, min(order, 32) + 1) if order % d == 0] or [order]
+    exponent, power = order // rng.choice(divisors), np.arange(len(element))
+    while exponent:
+        if exponent % 2:
+            power = power[element]
+        element, exponent = element[element], exponent // 2
+    return power

@@ -1,0 +1,1 @@
+"""Programs for contributors. They are not installed."""

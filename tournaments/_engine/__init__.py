@@ -1,0 +1,1 @@
+"""Finding a schedule: starts, annealing, bounds and hosts."""

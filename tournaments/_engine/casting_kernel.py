@@ -1,0 +1,37 @@
+"""Casting players in the parts of a fixed schedule, so that those who clash do not meet."""
+
+import numpy as np
+
+from kirkman._compiling import compiled
+from kirkman.tournaments._engine.seating_kernel import Numbers, Reals
+
+
+@compiled
+def recast(
+    part: Numbers,
+    clash: Reals,
+    meets: Reals,
+    players: Numbers,
+    others: Numbers,
+    tolerance: Reals,
+    cost: float,
+) -> float:
+    """Offer `players[i]` the part of `others[i]`, and swap if it adds less than `tolerance[i]`.
+
+    The cost is the sum of `clash[a, b] * meets[part[a], part[b]]` over a ≤ b, so the diagonals
+    price a player in a part. It stops at 0, and returns the new cost.
+    """
+    for step in range(len(players)):
+        if cost <= 0:
+            break
+        a, b = players[step], others[step]
+        x, y = part[a], part[b]
+        change = (clash[a, a] - clash[b, b]) * (meets[y, y] - meets[x, x])
+        for c in range(len(part)):
+            if c != a and c != b:
+                z = np.uint32(part[c])
+                change += (clash[a, c] - clash[b, c]) * (meets[y, z] - meets[x, z])
+        if change < tolerance[step]:
+            part[a], part[b] = y, x
+            cost += change
+    return cost

@@ -1,0 +1,1 @@
+"""A schedule as text, Markdown, CSV, JSON and HTML."""

@@ -1,0 +1,46 @@
+"""Writing a schedule in the format that a name or an extension asks for."""
+
+from pathlib import Path
+
+from kirkman import InputError
+from kirkman._arguments import one_of, shown
+from kirkman._files import FilePath, check_writable, located, write_file
+from kirkman.designs._formats.sheets.cells import tidy
+from kirkman.tournaments._pages.text import as_csv, as_json, as_markdown, as_text
+from kirkman.tournaments._pages.web import as_html
+from kirkman.tournaments._schedule import Schedule
+
+RENDERERS = {
+    "text": as_text,
+    "json": as_json,
+    "csv": as_csv,
+    "markdown": as_markdown,
+    "html": as_html,
+}
+_EXTENSIONS = {"txt": "text", "json": "json", "csv": "csv", "md": "markdown", "html": "html"}
+
+
+def format_schedule(schedule: Schedule, format: str = "text", *, title: str = "") -> str:
+    """The schedule as "text", "json", "csv", "markdown", or an "html" page to print.
+
+    Names stay text in each. A page holds up to 200,000 seats (players times rounds).
+    """
+    if not isinstance(schedule, Schedule):
+        raise InputError(f"expected what schedule() gives, not {shown(schedule)}")
+    text = RENDERERS[one_of("the format", format, RENDERERS)](schedule, tidy(title))
+    return text.encode(errors="replace").decode()  # a title from a shell may hold stray bytes
+
+
+def write_schedule(schedule: Schedule, path: FilePath, *, title: str = "") -> None:
+    """Write the schedule, whole or not at all, as .txt, .json, .csv, .md or .html."""
+    format = output_format(path)
+    # Without a byte-order mark, Excel garbles accents.
+    mark = "\ufeff" if format == "csv" else ""
+    write_file(path, mark + format_schedule(schedule, format, title=title))
+
+
+def output_format(path: FilePath) -> str:
+    """The format that `path` asks for, if a schedule can be written there."""
+    check_writable(path)
+    with located(f"cannot write {path}"):
+        return _EXTENSIONS[one_of("the extension", Path(path).suffix[1:], _EXTENSIONS)]
