@@ -3,13 +3,15 @@
 import json
 import logging
 import re
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from numbers import Rational
 
 from rich.console import Console
 
-from kirkman._progress import Progress, Reporter
+from kirkman import Progress, Reporter
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _SECONDS_BETWEEN_LINES = 5
@@ -18,14 +20,27 @@ out = Console(markup=False, emoji=False, highlight=False)
 err = Console(markup=False, emoji=False, highlight=False, stderr=True)
 
 
+@contextmanager
+def _any_number_of_digits() -> Iterator[None]:
+    """Lift Python's limit of 4,300 digits for output alone, as it guards the readers of files."""
+    limit = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(0)
+    try:
+        yield
+    finally:
+        sys.set_int_max_str_digits(limit)
+
+
 def plain(value: object) -> str:
     """`value` as text, with the characters that would steer a terminal spelled out."""
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], str(value))
+    with _any_number_of_digits():
+        text = str(value)
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
-def say(text: str = "") -> None:
-    """Print a line of the answer."""
-    out.print(plain(text), soft_wrap=True)
+def say(*parts: object) -> None:
+    """Print a line of the answer, with spaces between its parts."""
+    out.print(" ".join(map(plain, parts)), soft_wrap=True)
 
 
 def warn(text: str) -> None:
@@ -35,7 +50,18 @@ def warn(text: str) -> None:
 
 def say_json(value: object) -> None:
     """Print the answer for a program."""
-    print(json.dumps(value, allow_nan=False))
+    with _any_number_of_digits():
+        text = json.dumps(value, allow_nan=False, default=_json_value)
+    print(text)
+
+
+def _json_value(value: object) -> object:
+    """A fraction, or a number or array from numpy, as something that JSON has."""
+    if isinstance(value, Rational):
+        return int(value.numerator) if value.denominator == 1 else float(value)
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise TypeError(f"a {type(value).__name__} has no JSON form")
 
 
 class NoticeHandler(logging.Handler):

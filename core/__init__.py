@@ -9,17 +9,20 @@ from kirkman._errors import (
     TimeLimitError,
     UnknownDesignError,
 )
-from kirkman._progress import Progress
+from kirkman._files import FilePath
+from kirkman._progress import Progress, Reporter
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "FilePath",
     "InputError",
     "Interrupted",
     "KirkmanError",
     "NoCoverError",
     "NoDesignError",
     "Progress",
+    "Reporter",
     "TimeLimitError",
     "UnknownDesignError",
 ]

@@ -1,6 +1,8 @@
 """The exceptions that kirkman raises on purpose."""
 
-from typing import Any
+from typing import Generic, TypeVar
+
+Result = TypeVar("Result")
 
 
 class KirkmanError(Exception):
@@ -27,12 +29,13 @@ class TimeLimitError(KirkmanError, TimeoutError):
     """The time limit passed before there was anything to return."""
 
 
-class Interrupted(KeyboardInterrupt):
+class Interrupted(KeyboardInterrupt, Generic[Result]):
     """Ctrl-C stopped long work. `best` holds the result so far, or None if there is none.
 
-    It is a KeyboardInterrupt, so a script's loop stops unless it asks otherwise.
+    `best` is of the type that the call would have returned. The exception is a KeyboardInterrupt,
+    so a script's loop stops unless it asks otherwise.
     """
 
-    def __init__(self, best: Any = None) -> None:
+    def __init__(self, best: Result | None = None) -> None:
         super().__init__()
         self.best = best

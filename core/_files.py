@@ -2,10 +2,14 @@
 
 import json
 import os
+import shutil
+import unicodedata
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import combinations
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import Any
 
 from kirkman._errors import InputError
@@ -13,6 +17,7 @@ from kirkman._errors import InputError
 FilePath = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 200_000_000
+STANDARD_INPUT = "-"
 
 
 @contextmanager
@@ -76,23 +81,36 @@ def check_writable(path: FilePath) -> None:
         raise InputError(f"cannot write {path}: the folder {target.parent} is read-only")
 
 
-def write_file(path: FilePath, content: str | bytes) -> None:
-    """Write a file whole or not at all: a crash leaves the old one in place."""
+def write_file(path: FilePath, content: str | bytes | Iterable[bytes]) -> None:
+    """Write a file whole or not at all: a crash leaves the old one in place.
+
+    `content` may be a stream of chunks, which is never held in memory. What the stream raises
+    is passed on, and nothing is written. A file that is replaced keeps its mode.
+    """
     check_writable(path)
-    target = Path(path).resolve()
+    if isinstance(content, str):
+        content = content.encode()
+    chunks = [content] if isinstance(content, bytes) else content
+    target = Path(os.path.realpath(path))
     draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
         if target.exists() and not target.is_file():
             raise InputError(f"cannot write {path}: it is not a regular file")
         with draft.open("wb") as file:
-            file.write(content.encode() if isinstance(content, str) else content)
+            # There may be no old file, and some file systems have no modes.
+            with suppress(OSError):
+                shutil.copymode(target, draft)
+            file.writelines(chunks)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
     except OSError as error:
+        if error.errno is None:  # Not from the system: the stream ran out of time, say.
+            raise
         raise InputError(f"cannot write {path}: {error.strerror}") from None
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
 
 
 def make_folder(path: FilePath) -> None:
@@ -107,8 +125,26 @@ def make_folder(path: FilePath) -> None:
 
 def check_distinct(*paths: FilePath | None) -> None:
     """Refuse to use one file for two things, since writing one would destroy the other."""
-    seen = set()
-    for path in filter(None, paths):
-        if (real := os.path.realpath(path)) in seen:
-            raise InputError(f"{path} is named twice, and would be overwritten; use another name")
-        seen.add(real)
+    files = [path for path in paths if path and os.fspath(path) != STANDARD_INPUT]
+    for first, second in combinations(files, 2):
+        if _one_file(first, second):
+            twice = "named twice" if first == second else f"named twice, also as {first}"
+            raise InputError(f"{second} is {twice}, and would be overwritten; use another name")
+
+
+def _one_file(first: FilePath, second: FilePath) -> bool:
+    """Whether the file system takes two names for one file, which need not exist yet."""
+    first, second = Path(os.path.realpath(first)), Path(os.path.realpath(second))
+    with suppress(OSError):
+        return first.samefile(second)
+    if _caseless(first.name) != _caseless(second.name):
+        return False
+    # Only a trial shows whether the folder tells such names apart.
+    with suppress(OSError), NamedTemporaryFile(dir=first.parent, suffix=first.name) as trial:
+        prefix = Path(trial.name).name.removesuffix(first.name)
+        return second.with_name(prefix + second.name).exists()
+    return first == second
+
+
+def _caseless(name: str) -> str:
+    return unicodedata.normalize("NFD", name).casefold()

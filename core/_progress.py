@@ -1,7 +1,6 @@
 """What long work tells its `progress` callback."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 
 class Progress(NamedTuple):
@@ -12,4 +11,7 @@ class Progress(NamedTuple):
     total: float | None = None
 
 
-Reporter = Callable[[Progress], None]
+class Reporter(Protocol):
+    """A `progress` callback: any function that takes a `Progress`."""
+
+    def __call__(self, step: Progress, /) -> None: ...
