@@ -1,6 +1,7 @@
 """Designs: the type, its constructions, its symmetry and its files."""
 
-from kirkman.designs._design import Design
+from kirkman.designs._costs import Cost
+from kirkman.designs._design import Design, DesignLike
 from kirkman.designs._families.resolvable import resolvable_design
 from kirkman.designs._formats.files import read_design
 from kirkman.designs._geometry.planes import affine_plane, plane_kinds
@@ -8,6 +9,7 @@ from kirkman.designs._geometry.projective import dual, projective_completion, re
 from kirkman.designs._geometry.spaces import affine_space, projective_space
 from kirkman.designs._structure import Verdict
 from kirkman.designs._symmetry.groups import (
+    Group,
     affine_parts,
     automorphism_group,
     isomorphism,
@@ -15,7 +17,10 @@ from kirkman.designs._symmetry.groups import (
 )
 
 __all__ = [
+    "Cost",
     "Design",
+    "DesignLike",
+    "Group",
     "Verdict",
     "affine_parts",
     "affine_plane",

@@ -4,19 +4,18 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping
 from functools import cached_property
-from html import escape
 from itertools import accumulate, combinations, islice, pairwise
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn, Protocol, TypeAlias, cast
 
 import numpy as np
 
 from kirkman import InputError
 from kirkman._arguments import shown
 from kirkman._files import parse_json
-from kirkman.designs import _structure
+from kirkman.designs import _notebook, _structure
 from kirkman.designs._costs import Cost, checked_costs
 from kirkman.designs._formats import design_json
 from kirkman.designs._incidence import Incidence, Indices
@@ -28,7 +27,6 @@ if TYPE_CHECKING:
 MAX_POINTS = 1_000_000
 MAX_INCIDENCES = 20_000_000
 MAX_GRAPH_EDGES = 5_000_000
-_SHOWN_IN_NOTEBOOK = 12
 
 Block = tuple[Hashable, ...]
 
@@ -77,7 +75,7 @@ class Design:
         labels = labels or tuple(range(int(array.max()) + 1))
         sizes = (array.shape[1],) * len(array) if array.ndim == 3 else None
         incidence = Incidence.of(len(labels), array.reshape(-1, array.shape[-1]))
-        return cls._from_incidence(incidence, labels, name, sizes)
+        return design_from_incidence(incidence, labels, name, sizes)
 
     @classmethod
     def _from_incidence(
@@ -88,10 +86,7 @@ class Design:
         sizes: tuple[int, ...] | None = None,
         costs: object = None,
     ) -> Design:
-        """A design from blocks that are known to be well formed, `sizes` of them to each round."""
-        design = cls.__new__(cls)
-        design._fill(points, incidence, sizes, name, costs)
-        return design
+        return design_from_incidence(incidence, points, name, sizes, costs)
 
     def _fill(
         self,
@@ -101,6 +96,7 @@ class Design:
         name: str,
         costs: object = None,
     ) -> None:
+        points = _without_numpy(points)
         costs = None if costs is None else checked_costs(costs, points)
         vars(self).update(
             points=points, name=name, _costs=costs, _incidence=incidence, _round_sizes=sizes
@@ -219,27 +215,67 @@ class Design:
         return f"{title}{len(self.points)} points, {len(self._incidence)} blocks{rounds}"
 
     def _repr_html_(self) -> str:
-        return self._html(marked=frozenset())
+        return html_table(self)
 
     def _html(self, marked: frozenset[Hashable]) -> str:
-        """The first rounds or blocks as a table, with the `marked` points highlighted."""
+        return html_table(self, marked)
 
-        def point(number: int) -> str:
-            text = escape(str(self.points[number]))
-            return f"<mark><b>{text}</b></mark>" if self.points[number] in marked else text
 
-        def block(number: int) -> str:
-            return "{" + ", ".join(_abridged(self._incidence[number], point)) + "}"
+class HasDesign(Protocol):
+    """A result that holds a design, such as a schedule or a cover."""
 
-        def row(number: int) -> str:
-            cells = _abridged(range(starts[number], starts[number + 1]), block)
-            head = f"{'round' if self._round_sizes else 'block'} {number + 1}"
-            return f"<th>{head}</th><td>{'</td><td>'.join(cells)}</td>"
+    @property
+    def design(self) -> Design:
+        """The design that it holds."""
 
-        starts = np.cumsum([0, *(self._round_sizes or [1] * len(self._incidence))])
-        body = "</tr><tr>".join(_abridged(range(len(starts) - 1), row, "<th>…</th>"))
-        caption = f'<caption style="text-align: left">{escape(self._summary())}</caption>'
-        return f'<table style="white-space: nowrap">{caption}<tr>{body}</tr></table>'
+
+class Graph(Protocol):
+    """A networkx graph. As a design, it has its edges for blocks."""
+
+    @property
+    def nodes(self) -> Iterable[Hashable]:
+        """The points."""
+
+    @property
+    def edges(self) -> Callable[[], Iterable[Iterable[Hashable]]]:
+        """Lists the two ends of each edge."""
+
+
+DesignLike: TypeAlias = Design | HasDesign | Graph | Iterable[Iterable[Hashable]]
+
+
+def as_design(design: DesignLike) -> Design:
+    """A Design from itself, from a result that holds one, from a graph, or from its blocks."""
+    if isinstance(held := getattr(design, "design", design), Design):
+        return held
+    if hasattr(design, "edges") and hasattr(design, "nodes"):
+        graph = cast(Graph, design)
+        return Design([list(dict.fromkeys(edge)) for edge in graph.edges()], points=[*graph.nodes])
+    return Design(cast(Iterable[Iterable[Hashable]], design))
+
+
+def design_from_incidence(
+    incidence: Incidence,
+    points: Block,
+    name: str = "",
+    sizes: tuple[int, ...] | None = None,
+    costs: object = None,
+) -> Design:
+    """A design from blocks that are known to be well formed, `sizes` of them to each round."""
+    design = Design.__new__(Design)
+    design._fill(points, incidence, sizes, name, costs)
+    return design
+
+
+def summary_of(design: Design) -> str:
+    """The name of a design, and how many points, blocks and rounds it has."""
+    return design._summary()
+
+
+def html_table(design: Design, marked: Container[Hashable] = ()) -> str:
+    """The first rounds or blocks as a table, with the `marked` points highlighted."""
+    caption = design._summary()
+    return _notebook.table(design._incidence, design.points, design._round_sizes, caption, marked)
 
 
 def incidence_of(design: Design) -> Incidence:
@@ -296,6 +332,14 @@ def _listed(items: object, name: str, limit: int = MAX_INCIDENCES) -> list[Any]:
     return sorted(listed, key=_natural) if isinstance(items, set | frozenset) else listed
 
 
+def _without_numpy(labels: Block) -> Block:
+    """The labels with Python's integers and strings for numpy's, which JSON cannot write."""
+    kinds = np.integer, np.str_
+    if not any(issubclass(kind, kinds) for kind in set(map(type, labels))):
+        return labels
+    return tuple(label.item() if isinstance(label, kinds) else label for label in labels)
+
+
 def _natural(item: object) -> tuple[int, str]:
     text = repr(sorted(item, key=_natural) if isinstance(item, frozenset) else item)
     return len(text), text
@@ -307,7 +351,3 @@ def _empty_graph(edges: int) -> nx.Graph[Hashable]:
     if edges > MAX_GRAPH_EDGES:
         raise InputError(f"the graph has {edges:,} edges, past the limit of {MAX_GRAPH_EDGES:,}")
     return nx.Graph()
-
-
-def _abridged(items: range | Indices, show: Callable[[int], str], more: str = "…") -> list[str]:
-    return [*map(show, items[:_SHOWN_IN_NOTEBOOK]), *[more] * (len(items) > _SHOWN_IN_NOTEBOOK)]

@@ -1,5 +1,6 @@
 """Blocks as arrays of point numbers: the form in which algorithms see a design."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -82,6 +83,10 @@ class Incidence:
         keys = dict.fromkeys(self.as_sets())
         members = np.frombuffer(b"".join(keys), dtype=np.int32).astype(np.intp)
         return Incidence(self.point_count, members, np.cumsum([0, *map(len, keys)]) // 4)
+
+    def multiplicities(self) -> Indices:
+        """How often each of the distinct blocks occurs."""
+        return np.array(list(Counter(self.as_sets()).values()), dtype=np.intp)
 
     def counts(self, chosen: NDArray[np.bool_] | Indices) -> Indices:
         """The number of chosen points in each block, or the sum of their weights."""

@@ -1,9 +1,12 @@
 """Automorphisms and canonical forms of coloured blocks, by igraph's bliss."""
 
 import math
+import os
 import pickle
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
@@ -21,12 +24,18 @@ _SMALL = 400
 _HEURISTIC = "flm"
 _LONGEST_WAIT = 1e6
 _CHILD = """
-import faulthandler, pickle, sys
-sys.path, seconds = pickle.load(sys.stdin.buffer)
-faulthandler.dump_traceback_later(seconds + 1, exit=True)  # in case the parent is killed
+import faulthandler, os, pickle, signal, sys
+sys.path, seconds, parent = pickle.load(sys.stdin.buffer)
+# If the parent is killed, leave too: at once where there is a timer, else at the time limit.
+faulthandler.dump_traceback_later(seconds + 1, exit=True)
+if hasattr(signal, "setitimer"):
+    signal.signal(signal.SIGALRM, lambda *_: os.getppid() == parent or os._exit(1))
+    signal.setitimer(signal.ITIMER_REAL, 0.1, 0.1)
 sys.modules["matplotlib"] = None  # igraph would spend most of its start-up importing it
 graph, method, colours = pickle.load(sys.stdin.buffer)
 pickle.dump((graph._bliss(method, colours), graph._kinds), sys.stdout.buffer)
+sys.stdout.flush()
+os._exit(0)
 """
 
 
@@ -64,7 +73,8 @@ class LeviGraph:
         if self._kinds is not None:
             colours = np.unique(colours * len(colours) + self._kinds, return_inverse=True)[1]
         try:
-            return getattr(self._graph, method)(sh=_HEURISTIC, color=colours.tolist())
+            with all_digits():  # bliss hands over the order of a group as text
+                return getattr(self._graph, method)(sh=_HEURISTIC, color=colours.tolist())
         except SystemError as error:
             # On Ctrl-C bliss stops, but igraph reports it as a fault of its own.
             if isinstance(error.__cause__, KeyboardInterrupt):
@@ -73,7 +83,7 @@ class LeviGraph:
 
     def _bliss_in_child(self, method: str, colours: Indices, seconds: float) -> Any:
         """bliss has no time limit of its own, so it runs in a process that can be killed."""
-        job = pickle.dumps((sys.path, seconds)) + pickle.dumps((self, method, colours))
+        job = pickle.dumps((sys.path, seconds, os.getpid())) + pickle.dumps((self, method, colours))
         command = [sys.executable, "-P", "-c", _CHILD]
         try:
             child = subprocess.run(command, input=job, capture_output=True, timeout=seconds)
@@ -99,20 +109,35 @@ class LeviGraph:
         except KirkmanError:
             return None
 
-    def order(self, points: Indices | int = 0) -> int:
-        """The order of the group."""
-        return int(self._bliss("count_automorphisms", self._colours(points)))
+    def order(
+        self, points: Indices | int = 0, blocks: Indices | int = 0, seconds: float = math.inf
+    ) -> int:
+        """The order of the group. It counts the swaps of equal blocks, which move no point."""
+        return int(self._bliss("count_automorphisms", self._colours(points, blocks), seconds))
 
     def canonical_form(
-        self, points: Indices | int = 0, seconds: float = math.inf
+        self, points: Indices | int = 0, blocks: Indices | int = 0, seconds: float = math.inf
     ) -> tuple[bytes, Indices]:
         """A key that isomorphic structures share, and the place of each point in that form."""
-        colours = self._colours(points)
+        colours = self._colours(points, blocks)
         # Since version 1.0, igraph lists the vertex at each place, whatever its manual says.
         by_place = np.array(self._bliss("canonical_permutation", colours, seconds), np.intp)
         place = np.argsort(by_place)
         edges = np.sort(place[self._edges] @ [len(place), 1])
         return colours[by_place].tobytes() + edges.tobytes(), place[: self._points]
+
+
+@contextmanager
+def all_digits() -> Iterator[None]:
+    """Lift Python's limit of 4,300 digits on integers as text. The order of a group can pass it."""
+    limit = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(0)
+    try:
+        yield
+    finally:
+        # Of two threads in here, the second saw no limit, and must not make that last.
+        if limit:
+            sys.set_int_max_str_digits(limit)
 
 
 def orbits(generators: Indices) -> Indices:

@@ -1,7 +1,9 @@
 import itertools
+import json
 import pickle
 import re
 from fractions import Fraction
+from types import SimpleNamespace
 
 import networkx as nx
 import numpy as np
@@ -33,6 +35,23 @@ def test_sets_arrays_and_generators_are_blocks_too():
     assert Design({frozenset({10, 3}), frozenset({10, 2})}) == expected
     assert Design(np.array([[2, 10], [3, 10]])) == expected
     assert Design(iter(block) for block in expected.blocks) == expected
+
+
+def test_numpy_labels_become_plain_ones():
+    design = Design([[np.int64(1), np.uint8(2)], [np.str_("a"), 1]], costs={np.int64(2): 3})
+    assert list(map(type, design.points)) == [int, int, str]
+    assert json.dumps([design.blocks, list(design.costs)]) == '[[[1, 2], ["a", 1]], [1, 2, "a"]]'
+
+
+def test_whatever_holds_blocks_is_a_design():
+    design = Design([[0, 1], [1, 2]])
+    for value in design, design.blocks, nx.path_graph(3), SimpleNamespace(design=design):
+        assert _design.as_design(value) == design
+    graph = nx.MultiGraph([(0, 0), (0, 1), (0, 1)])
+    graph.add_node(2)
+    assert _design.as_design(graph) == Design([[0], [0, 1], [0, 1]], points=range(3))
+    with pytest.raises(InputError, match="the blocks must be a list"):
+        _design.as_design("fano.json")
 
 
 def test_a_design_is_an_immutable_value():

@@ -1,6 +1,11 @@
+import math
+import re
 import subprocess
+import sys
+import time
 from collections import Counter
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,8 +16,6 @@ from sympy.combinatorics import Permutation, PermutationGroup
 from kirkman import InputError, KirkmanError, TimeLimitError
 from kirkman.designs import (
     Design,
-    _bliss,
-    _fingerprint,
     affine_parts,
     affine_plane,
     affine_space,
@@ -23,7 +26,9 @@ from kirkman.designs import (
     projective_completion,
     projective_space,
 )
+from kirkman.designs._symmetry import bliss, fingerprint
 from kirkman.designs._symmetry.bliss import LeviGraph, orbits
+from kirkman.designs._symmetry.groups import count_automorphisms, on_labels
 
 ORDER_NINE = {
     "field": 933120,
@@ -42,10 +47,10 @@ def test_the_group_is_the_one_found_by_brute_force(blocks):
     expected = {
         tuple(images.values())
         for images in renamings(design, design)
-        if set(as_sets(blocks, images)) == set(as_sets(blocks))
+        if as_sets(blocks, images) == as_sets(blocks)
     }
     group = automorphism_group(design)
-    assert group.order() == len(expected)
+    assert group.order() == len(expected) == count_automorphisms(design._incidence)
     assert {tuple(generator.array_form) for generator in group.generators} <= expected
 
 
@@ -64,12 +69,57 @@ def test_isomorphism_agrees_with_brute_force(blocks):
         assert isomorphism(design, other) in (fits or [None])
 
 
+def test_repeated_blocks_count():
+    assert automorphism_group([*FANO, FANO[0]]).order() == 24
+    assert automorphism_group(FANO * 3).order() == 168
+    assert isomorphism([*FANO, FANO[0], FANO[0]], [*FANO, FANO[0], FANO[1]]) is None
+
+
+@pytest.mark.slow
+def test_an_order_may_have_over_4300_digits():
+    limit = sys.get_int_max_str_digits()
+    assert count_automorphisms(Design([range(1600)])._incidence) == math.factorial(1600)
+    assert sys.get_int_max_str_digits() == limit
+
+
+@pytest.mark.parametrize(
+    "generator",
+    [
+        {"a": "b", "b": "c", "c": "a", (0, 1): 4, 4: (0, 1)},
+        [("a", "b", "c"), [(0, 1), np.int64(4)]],
+        Permutation(0, 1, 2)(3, 4),
+    ],
+)
+def test_a_group_may_be_given_on_labels(generator):
+    assert on_labels(["a", "b", "c", (0, 1), 4, 5], [generator]).tolist() == [[1, 2, 0, 4, 3, 5]]
+
+
+@pytest.mark.parametrize(
+    ("group", "message"),
+    [
+        ({0: 1, 1: 0}, "a group is a sympy group or a list of generators"),
+        (Permutation(0, 1), "a group is a sympy group or a list of generators"),
+        ("(0,1)", "a group is a sympy group or a list of generators"),
+        ([[1, 2, 0]], "generator 1 must be a dict of points, a list of cycles"),
+        ([Permutation(0, 3)], "a sympy permutation of up to 3"),
+        ([{}, {0: 1}], "generator 2 is not a permutation"),
+        ([[(0, 1), (1, 2)]], "1 stands twice in the cycles of generator 1"),
+        ([[(0, 7)]], "generator 1 moves 7, which is no point"),
+        ([{0: [1]}], "generator 1 moves [1], which is no point"),
+    ],
+)
+def test_a_malformed_group_is_refused(group, message):
+    with pytest.raises(InputError, match=re.escape(message)):
+        on_labels(range(3), group)
+
+
 def test_a_hexagon_is_not_two_triangles():
     hexagon = Design([(point, (point + 1) % 6) for point in range(6)])
     triangles = Design([*combinations("abc", 2), *combinations("def", 2)])
     assert isomorphism(hexagon, triangles) is None
 
 
+@pytest.mark.slow
 def test_the_seven_planes_of_order_nine_have_their_known_groups():
     planes = {kind: shuffled(affine_plane(9, kind))[0] for kind in plane_kinds(9)}
     assert {kind: automorphism_group(plane).order() for kind, plane in planes.items()} == ORDER_NINE
@@ -89,6 +139,7 @@ def test_the_seven_planes_of_order_nine_have_their_known_groups():
         (lambda: affine_plane(25, "hughes-ordinary"), 744000 // 620),
     ],
 )
+@pytest.mark.slow
 def test_larger_groups_come_from_bare_blocks(design, order):
     assert LeviGraph(shuffled(design())[0]._incidence).order() == order
 
@@ -104,6 +155,7 @@ def test_larger_groups_come_from_bare_blocks(design, order):
         (25, "hall", False, [625]),
     ],
 )
+@pytest.mark.slow
 def test_renumbering_a_plane_keeps_its_colours(order, kind, projective, point_orbits):
     plane = affine_plane(order, kind)
     plane = projective_completion(plane) if projective else plane
@@ -112,7 +164,7 @@ def test_renumbering_a_plane_keeps_its_colours(order, kind, projective, point_or
     def coloured(design, images):
         points = [frozenset([images[point]]) for point in design.points]
         lines = [frozenset(map(images.__getitem__, block)) for block in design.blocks]
-        return dict(zip(points + lines, _fingerprint.plane_colours(design._incidence), strict=True))
+        return dict(zip(points + lines, fingerprint.plane_colours(design._incidence), strict=True))
 
     colours = coloured(plane, images)
     assert colours == coloured(other, other.points)
@@ -125,15 +177,16 @@ def test_the_packed_sums_of_four_rows_are_the_plain_ones():
     signs = rng.integers(-1, 2, size=(70, 70)).astype(np.float32)
     groups = Design([rng.permutation(70)[:4].tolist() for _ in range(60)], points=range(70))
     sums = [abs(signs[list(group)].prod(axis=0).sum()) for group in groups.blocks]
-    colours = _fingerprint._by_fours(signs, groups._incidence)
+    colours = fingerprint._by_fours(signs, groups._incidence)
     assert len(set(zip(sums, colours, strict=True))) == len(set(sums)) == len(set(colours)) > 3
 
 
 def test_a_damaged_plane_gets_no_colours():
     blocks = affine_plane(16).blocks
-    assert _fingerprint.plane_colours(Design([*blocks[1:], blocks[1]])._incidence) is None
+    assert fingerprint.plane_colours(Design([*blocks[1:], blocks[1]])._incidence) is None
 
 
+@pytest.mark.slow
 def test_planes_of_order_16_are_compared():
     hall = affine_plane(16, "hall")
     other, _ = shuffled(hall)
@@ -141,6 +194,7 @@ def test_planes_of_order_16_are_compared():
     assert isomorphism(affine_plane(16), other) is None
 
 
+@pytest.mark.slow
 def test_the_four_projective_planes_of_order_nine_hold_the_seven_affine_ones():
     found = [
         LeviGraph(part._incidence).order()
@@ -155,6 +209,7 @@ def test_a_subgroup_gives_a_part_for_each_of_its_orbits():
     parts = affine_parts(Design(FANO, points=range(7)), doubling)
     assert list(parts) == [0, 1, 2]
     assert parts[0].points == (2, 4, 5, 6)
+    assert list(affine_parts(FANO, [[(1, 2, 4), (3, 6, 5)]])) == [0, 1, 2]
     with pytest.raises(InputError, match="generator 1 does not map block"):
         affine_parts(Design(FANO), PermutationGroup(Permutation(6)(0, 1)))
     with pytest.raises(InputError, match="not a projective plane"):
@@ -172,6 +227,7 @@ def test_orbits_agree_with_sympy():
         assert orbits(generators).tolist() == [min(group.orbit(point)) for point in range(30)]
 
 
+@pytest.mark.slow
 def test_a_search_that_would_take_very_long_stops_at_its_time_limit():
     plane = affine_plane(64, "dual-hall-ordinary")
     with pytest.raises(TimeLimitError):
@@ -183,10 +239,43 @@ def test_a_search_that_would_take_very_long_stops_at_its_time_limit():
         automorphism_group(plane, time_limit=-1)
 
 
+@pytest.mark.slow
 def test_a_search_in_a_child_process_respects_colours():
     graph = LeviGraph(affine_plane(17)._incidence)
     generators = graph.generators_within(300, (np.arange(289) == 5).astype(int))
     assert sorted(Counter(orbits(generators[:, :289]).tolist()).values()) == [1, 288]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_the_child_ends_with_its_parent():
+    script = (
+        "from kirkman.designs import affine_plane, automorphism_group\n"
+        "automorphism_group(affine_plane(64, 'dual-hall-ordinary'), time_limit=200)"
+    )
+
+    def wait_for(condition):
+        deadline = time.monotonic() + 60
+        while not (value := condition()):
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+        return value
+
+    def status(process):
+        try:
+            return Path(f"/proc/{process}/stat").read_text().split()
+        except OSError:
+            return None
+
+    with subprocess.Popen([sys.executable, "-c", script]) as parent:
+        try:
+            children = Path(f"/proc/{parent.pid}/task/{parent.pid}/children")
+            child = int(wait_for(children.read_text))
+            # After two seconds of processor time, the child is inside bliss.
+            wait_for(lambda: int(status(child)[13]) > 200)
+        finally:
+            parent.terminate()
+    wait_for(lambda: (fields := status(child)) is None or fields[2] == "Z")
 
 
 def test_a_child_that_dies_gives_an_error_and_no_group(monkeypatch):
@@ -198,6 +287,6 @@ def test_a_child_that_dies_gives_an_error_and_no_group(monkeypatch):
 
 
 def test_symmetry_has_a_size_limit(monkeypatch):
-    monkeypatch.setattr(_bliss, "MAX_INCIDENCES", 20)
+    monkeypatch.setattr(bliss, "MAX_INCIDENCES", 20)
     with pytest.raises(InputError, match="limited to 20 places"):
         automorphism_group(Design(FANO))
