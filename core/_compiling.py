@@ -1,9 +1,7 @@
 """Compiling hot loops with numba: cached on disk, free of the GIL, announced and timed."""
 
-import logging
 import time
 from collections.abc import Callable
-from functools import cache
 from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -11,11 +9,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def compiled(function: Function, **options: bool) -> Function:
     """Compile a loop that Python calls. It must return often, since it cannot see Ctrl-C."""
-    kernel = _numba().njit(nogil=True, error_model="numpy", **options)(function)
-    try:
-        kernel.enable_caching()
-    except RuntimeError:
-        _announce("No folder is writable for compiled code; set NUMBA_CACHE_DIR to keep it.")
+    kernel = _kernel(function, nogil=True, **options)
+    kernel.enable_caching()
     return cast(Function, kernel)
 
 
@@ -27,7 +22,13 @@ def compiled_in_place(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """Compile a part of a loop into its callers."""
     options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(Function, _numba().njit(error_model="numpy", **options)(function))
+    return cast(Function, _kernel(function, **options))
+
+
+def _kernel(function: Function, **options: bool) -> Any:
+    from kirkman._numba import Kernel  # numba is slow to import, and the clock needs this module.
+
+    return Kernel(function, targetoptions={"nopython": True, "error_model": "numpy", **options})
 
 
 class _Stopwatch:
@@ -52,38 +53,9 @@ class _Stopwatch:
         return total if since is None else total + time.monotonic() - since
 
 
-_STOPWATCH = _Stopwatch()
+STOPWATCH = _Stopwatch()
 
 
 def seconds_compiling() -> float:
     """How long this process has spent compiling our kernels."""
-    return _STOPWATCH.seconds()
-
-
-@cache
-def _announce(notice: str) -> None:
-    logging.getLogger("kirkman").info(notice)
-
-
-def _is_ours(event: Any) -> bool:
-    return (event.data["dispatcher"].py_func.__module__ or "").startswith("kirkman.")
-
-
-@cache
-def _numba() -> Any:
-    """numba, which is slow to import, with our listener in place."""
-    import numba
-    from numba.core import event
-
-    class Listener(event.Listener):  # type: ignore[misc]
-        def on_start(self, started: Any) -> None:
-            if _is_ours(started):
-                _STOPWATCH.start()
-                _announce("First use: compiling the search, which takes up to 30 s, once.")
-
-        def on_end(self, ended: Any) -> None:
-            if _is_ours(ended):
-                _STOPWATCH.stop()
-
-    event.register("numba:compile", Listener())
-    return numba
+    return STOPWATCH.seconds()

@@ -5,6 +5,7 @@ import os
 import shutil
 import unicodedata
 import uuid
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import combinations
@@ -12,6 +13,7 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any
 
+from kirkman._arguments import shown
 from kirkman._errors import InputError
 
 FilePath = str | os.PathLike[str]
@@ -43,7 +45,11 @@ def read_bytes(path: FilePath, limit: int = MAX_FILE_BYTES) -> bytes:
 
 def read_text(path: FilePath, limit: int = MAX_FILE_BYTES) -> str:
     """The text of a UTF-8 file that is not blank, without its byte-order mark."""
-    content = read_bytes(path, limit)
+    return as_text(read_bytes(path, limit), path)
+
+
+def as_text(content: bytes, path: FilePath) -> str:
+    """The same for `content` that has been read from `path` already."""
     try:
         text = content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
@@ -60,7 +66,9 @@ def read_text(path: FilePath, limit: int = MAX_FILE_BYTES) -> str:
 def parse_json(text: str) -> Any:
     """The value that a JSON text holds."""
     try:
-        return json.loads(text)
+        return json.loads(text, object_pairs_hook=_without_repeats)
+    except InputError:
+        raise
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise InputError(f"malformed JSON at {place}: {error.msg}") from None
@@ -68,6 +76,13 @@ def parse_json(text: str) -> Any:
         raise InputError("the JSON is nested too deeply") from None
     except ValueError:
         raise InputError("the JSON holds a number with too many digits") from None
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    if len(members := dict(pairs)) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise InputError(f"the key {shown(key)} is there twice; remove one")
+    return members
 
 
 def check_writable(path: FilePath) -> None:
