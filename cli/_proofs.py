@@ -41,16 +41,15 @@ def verify(
     if design is None and (format is not None or remove_line is not None):
         raise InputError("--format and --remove-line describe a design, so they need --design")
     wanted = None if design is None else load_design(design, format, remove_line)
-    try:
-        with progress_display() as report:
-            verdict = proofs.verify(
-                proof,
-                wanted,
-                time_limit=time_limit,
-                progress=lambda done, total: report(Progress("Checking the steps", done, total)),
-            )
-    except proofs.Unreadable as error:
-        raise InputError(str(error)) from None
+    with progress_display() as report:
+        verdict = proofs.verify(
+            proof,
+            wanted,
+            time_limit=time_limit,
+            progress=lambda done, total: report(
+                Progress("Checking the steps", done, total or None)
+            ),
+        )
     if as_json:
         say_json(verdict.to_dict())
     else:

@@ -1,6 +1,5 @@
-"""Checking certificates, with nothing but the standard library."""
+"""Checking certificates. All that decides a verdict is in one file on the standard library."""
 
-from kirkman.proofs._verify import Verification, verify
-from kirkman.proofs.checker import Unreadable
+from kirkman.proofs._verify import Unreadable, Verification, verify
 
 __all__ = ["Unreadable", "Verification", "verify"]

@@ -1,22 +1,74 @@
-"""The library's way into the checker. All that decides a verdict is in checker.py."""
+"""The library's way into the checker. All that decides whether a proof holds is in checker.py."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from fractions import Fraction
+from functools import partial
 from math import inf
-from numbers import Real
-from typing import Any
+from numbers import Integral, Real
+from pathlib import Path
+from typing import Literal, Protocol, runtime_checkable
 
-from kirkman.proofs.checker import TIME_LIMIT, Unreadable, judge
+from kirkman import FilePath, InputError
+from kirkman.proofs import checker
+from kirkman.proofs.checker import TIME_LIMIT, Claim, judge, need, read_design
+
+
+class Unreadable(checker.Unreadable, InputError):
+    """There is no verdict: a file is no certificate or no design, or is past a limit."""
+
+
+@runtime_checkable
+class DesignLike(Protocol):
+    """What `verify` reads of a `Design`."""
+
+    @property
+    def points(self) -> Sequence[Hashable]: ...
+    @property
+    def blocks(self) -> Sequence[Iterable[Hashable]]: ...
+    @property
+    def costs(self) -> Mapping[Hashable, float | Fraction] | None: ...
+
+
+@runtime_checkable
+class CoverLike(Protocol):
+    """What `verify` reads of a `Cover`."""
+
+    @property
+    def points(self) -> Sequence[Hashable]: ...
+    @property
+    def cost(self) -> int | Fraction: ...
+    @property
+    def lower_bound(self) -> int | Fraction | None: ...
+    @property
+    def design(self) -> DesignLike: ...
+    @property
+    def proof(self) -> Path | None: ...
+
+
+@runtime_checkable
+class CensusLike(Protocol):
+    """What `verify` reads of a `Census`. Each class starts with its points."""
+
+    @property
+    def cover(self) -> CoverLike: ...
+    @property
+    def classes(self) -> Sequence[tuple[Sequence[Hashable], int, int]]: ...
+    @property
+    def count(self) -> int: ...
+    @property
+    def complete(self) -> bool: ...
 
 
 @dataclass(frozen=True)
 class Verification:
     """The `statement` proved if `valid`, and otherwise the first step that fails.
 
-    `size` counts the points of the cover, and `lower_bound` is its cost, exactly. If `conditional`,
-    the bound holds only under conditions that the statement names, such as a required point.
-    These three are None for a rejected proof. The object is true only if the proof is valid.
+    The `claim` is "minimum", "bound", "none", "count" or, for largest sets, "maximum". No cover
+    costs less than `lower_bound`; largest sets have an `upper_bound` instead. `size` counts the
+    points of a cover that attains the bound, and `count` all such covers. If `conditional`, this
+    holds only under conditions that the statement names, such as a required point. What is not
+    proved is None. The object is true only if the proof is valid.
     """
 
     valid: bool
@@ -24,30 +76,90 @@ class Verification:
     size: int | None
     lower_bound: int | Fraction | None
     conditional: bool | None
+    claim: Literal["minimum", "maximum", "bound", "none", "count"] | None = None
+    count: int | None = None
+    upper_bound: int | Fraction | None = None
 
     def __bool__(self) -> bool:
         return self.valid
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, bool | str | int | float | None]:
         """The verdict as plain values for JSON; a bound that is not whole becomes a float."""
-        bound = float(self.lower_bound) if type(self.lower_bound) is Fraction else self.lower_bound
-        return {**asdict(self), "lower_bound": bound}
+        fields = asdict(self).items()
+        return {key: float(value) if type(value) is Fraction else value for key, value in fields}
 
 
 def verify(
-    proof: Any,
-    design: Any = None,
+    proof: FilePath | Mapping[str, object] | CoverLike | CensusLike,
+    design: FilePath | Mapping[str, object] | Sequence[object] | DesignLike | None = None,
     *,
     time_limit: float | None = TIME_LIMIT,
     progress: Callable[[int, int], None] | None = None,
 ) -> Verification:
-    """Check a certificate, given as a path or as parsed JSON, of up to 200 MB.
+    """Check a certificate: a path, parsed JSON, or the proof of a Cover or a Census.
 
-    With `design` (a Design, or its JSON as a path or parsed) the proof must also be about that
-    design. A case analysis gets `time_limit` seconds, and calls `progress(done, total)` with its
-    steps. Raises Unreadable, a ValueError, for what is no certificate or is past a limit.
+    The proof of a result must be about its design, and show its cover, bound and count. With
+    `design` (a Design, or its JSON as a path or parsed) the proof must be about that design.
+    A case analysis gets `time_limit` seconds, and calls `progress(done, total)` with its steps, or
+    with the bytes of a stream. A long stream is checked on all cores.
+    Raises Unreadable, an InputError, for what is no certificate or is past a limit.
     """
     if time_limit is not None and not (isinstance(time_limit, Real) and time_limit > 0):
         raise Unreadable(f"the time limit must be above 0 seconds, not {time_limit!r}")
-    design = design.to_dict() if hasattr(design, "to_dict") else design
-    return Verification(**judge(proof, design, time_limit or inf, progress))
+    confirm = None
+    if isinstance(proof, CoverLike | CensusLike):
+        cover = proof.cover if isinstance(proof, CensusLike) else proof
+        if cover.proof is None:
+            raise Unreadable("this result has no proof; ask for one with proof=FILE")
+        confirm, proof = partial(_confirm, proof), cover.proof
+    wanted = _as_json(design) if isinstance(design, DesignLike) else design
+    try:
+        return Verification(**judge(proof, wanted, time_limit or inf, progress, confirm))
+    except checker.Unreadable as error:
+        raise Unreadable(str(error)) from None
+
+
+def _plain(label: object) -> object:
+    """A label as a certificate writes it."""
+    if isinstance(label, tuple):
+        return list(map(_plain, label))
+    if isinstance(label, Integral) and not isinstance(label, bool):
+        return int(label)
+    return str(label) if isinstance(label, str) else label
+
+
+def _as_json(design: DesignLike) -> dict[str, object]:
+    given = design.costs or {}
+    costs = [Fraction(str(given.get(point, 1))) for point in design.points]
+    return {
+        "points": list(map(_plain, design.points)),
+        "blocks": [list(map(_plain, block)) for block in design.blocks],
+        "costs": [f"{cost.numerator}/{cost.denominator}" for cost in costs],
+    }
+
+
+def _confirm(result: CoverLike | CensusLike, claim: Claim) -> None:
+    """Reject a claim that does not bear the result out."""
+    cover = result.cover if isinstance(result, CensusLike) else result
+    # A call may have had costs of its own. They are then a condition, which the statement shows.
+    claim.check_is_about(*read_design(_as_json(cover.design)))
+    numbers = {spelling: number for number, spelling in enumerate(claim.spellings)}
+
+    def numbered(points: Iterable[Hashable]) -> set[int]:
+        return {numbers.get(repr(checker.label(_plain(point))), -1) for point in points}
+
+    other = "the proof is about another result"
+    need(claim.cover == numbered(cover.points), f"{other}: the covers differ")
+    cost = claim.given.cost(claim.cover or ()) * claim.unit
+    need(cost == cover.cost, f"{other}: its cover costs {cost}")
+    bound, upper_bound = (claim.bound or 0) * claim.unit, getattr(cover, "upper_bound", None)
+    if upper_bound is None:
+        enough = not claim.largest and bound >= (cover.lower_bound or 0)
+    else:
+        enough = claim.largest and bound <= upper_bound
+    need(enough, f"{other}: its bound is {bound}")
+    if isinstance(result, CensusLike) and result.complete:
+        need(claim.count == result.count, f"{other}: it does not count {result.count} covers")
+        classes = [numbered(found[0]) for found in result.classes]
+        same = sorted(map(sorted, classes)) == sorted(map(sorted, claim.classes))
+        need(same, f"{other}: the classes differ")

@@ -9,7 +9,7 @@ import numpy as np
 from kirkman._files import FilePath, write_file
 from kirkman.designs import Design
 from kirkman.designs._incidence import Indices
-from kirkman.proofs.checker import FORMAT, VERSION
+from kirkman.proofs.checker import FORMAT
 from kirkman.solvers._exact.case import Step
 from kirkman.solvers._run import Run
 
@@ -20,7 +20,7 @@ def write_certificate(path: FilePath, design: Design, run: Run) -> None:
     assert run.best is not None and run.argument is not None
     certificate = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": 1,
         "points": design.to_dict()["points"],
         "blocks": problem.blocks.lists(),
         "costs": problem.costs.tolist(),
