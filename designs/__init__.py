@@ -2,11 +2,13 @@
 
 from kirkman.designs._costs import Cost
 from kirkman.designs._design import Design, DesignLike
+from kirkman.designs._families.blocks import block_design
 from kirkman.designs._families.resolvable import resolvable_design
+from kirkman.designs._families.squares import orthogonal_squares
 from kirkman.designs._formats.files import read_design
 from kirkman.designs._geometry.planes import affine_plane, plane_kinds
 from kirkman.designs._geometry.projective import dual, projective_completion, remove_line
-from kirkman.designs._geometry.spaces import affine_space, projective_space
+from kirkman.designs._geometry.spaces import affine_space, projective_space, space_coordinates
 from kirkman.designs._structure import Verdict
 from kirkman.designs._symmetry.groups import (
     Group,
@@ -26,8 +28,10 @@ __all__ = [
     "affine_plane",
     "affine_space",
     "automorphism_group",
+    "block_design",
     "dual",
     "isomorphism",
+    "orthogonal_squares",
     "plane_kinds",
     "projective_completion",
     "projective_space",
@@ -35,4 +39,5 @@ __all__ = [
     "read_generators",
     "remove_line",
     "resolvable_design",
+    "space_coordinates",
 ]

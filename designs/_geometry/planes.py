@@ -1,5 +1,6 @@
 """Affine and projective planes by order and kind."""
 
+from collections import Counter
 from collections.abc import Callable
 from math import isqrt
 from typing import NamedTuple
@@ -9,7 +10,9 @@ import numpy as np
 from kirkman import InputError, NoDesignError, UnknownDesignError
 from kirkman._arguments import one_of, whole_number
 from kirkman.designs._design import Design
-from kirkman.designs._fields import prime_power
+from kirkman.designs._families.existence import bruck_ryser_chowla, obstacle
+from kirkman.designs._families.parameters import Parameters
+from kirkman.designs._fields import field_orders, prime_factors
 from kirkman.designs._geometry.projective import completed_lines, rounds_without_line
 from kirkman.designs._geometry.quasifields import field_ring, hall_ring, hughes_ring
 from kirkman.designs._incidence import Incidence, Indices
@@ -41,9 +44,12 @@ KINDS = {
 
 def plane_kinds(order: int) -> tuple[str, ...]:
     """The kinds of affine plane that can be built at this order: all that exist, up to order 9."""
-    _check_order(order)
-    square = isqrt(order) ** 2 == order and order >= 9
-    rings = [field_ring, *[hall_ring] * square, *[hughes_ring] * (square and order % 2)]
+    order = _checked_order(order)
+    rings = [field_ring]
+    if isqrt(order) ** 2 == order and order >= 9:
+        rings.append(hall_ring)
+        if order % 2:
+            rings.append(hughes_ring)
     return tuple(name for name, kind in KINDS.items() if kind.ring in rings)
 
 
@@ -54,10 +60,9 @@ def affine_plane(order: int, kind: str = "field") -> Design:
     of `plane_kinds(order)`. Raises NoDesignError where a theorem rules a plane out, and
     UnknownDesignError where none is known.
     """
-    kinds = plane_kinds(order)
-    order, kind = int(order), one_of("the kind", kind, KINDS)
+    order, kind = _checked_order(order), one_of("the kind", kind, KINDS)
     title = kind.replace("hall", "Hall").replace("hughes", "Hughes")
-    if kind not in kinds:
+    if kind not in plane_kinds(order):
         need = "an odd square" if KINDS[kind].ring is hughes_ring else "a square"
         raise InputError(f"a {title} plane needs {need} order of at least 9, not {order}")
     ring, dual, line, _ = KINDS[kind]
@@ -73,25 +78,21 @@ def affine_plane(order: int, kind: str = "field") -> Design:
     return plane
 
 
-def _check_order(order: int) -> None:
+def _checked_order(order: int) -> int:
     order = whole_number("the order", order, 2, MAX_ORDER)
-    if prime_power(order):
-        return
-    from sympy import factorint
-
-    factors = factorint(order)
+    if field_orders(order):
+        return order
+    factors = Counter(prime_factors(order))
     product = " · ".join(f"{p}^{e}" if e > 1 else str(p) for p, e in factors.items())
-    two_squares = all(e % 2 == 0 for p, e in factors.items() if p % 4 == 3)
+    projective = Parameters(2, order * order + order + 1, order + 1, 1)
     impossible = f"no plane of order {order} exists"
-    if order % 4 in (1, 2) and not two_squares:
+    if bruck_ryser_chowla(projective):
         raise NoDesignError(
             f"{impossible}: by the Bruck–Ryser theorem an order of 1 or 2 modulo 4 must be a sum "
             f"of two squares, and {order} = {product} is not"
         )
-    if order == 10:
-        raise NoDesignError(
-            f"{impossible}: Lam, Thiel and Swiercz ruled it out by exhaustive search in 1989"
-        )
+    if reason := obstacle(projective):
+        raise NoDesignError(f"{impossible}: {reason}")
     raise UnknownDesignError(
         f"no plane of order {order} is known: every known plane has a prime power as its order, "
         f"and {order} = {product} is none"

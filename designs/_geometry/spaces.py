@@ -1,70 +1,136 @@
-"""The affine and projective spaces AG(d,q) and PG(d,q), with lines or hyperplanes as blocks.
+"""The affine and projective spaces AG(d,q) and PG(d,q), with subspaces as blocks.
 
 A vector over GF(q) is numbered by reading its coordinates as base-q digits.
 """
 
+from collections.abc import Iterator
 from functools import reduce
 from itertools import combinations
+from math import prod
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kirkman import InputError
-from kirkman._arguments import one_of, whole_number
+from kirkman._arguments import shown, whole_number
 from kirkman.designs._design import MAX_INCIDENCES, MAX_POINTS, Design
-from kirkman.designs._fields import Field, finite_field, prime_power
+from kirkman.designs._fields import Field, field_orders, finite_field
 from kirkman.designs._geometry.planes import MAX_ORDER
 from kirkman.designs._incidence import Indices
 
 MAX_DIMENSION = 20
 
+Bases = NDArray[np.uint8]
 
-def affine_space(dimension: int, order: int, blocks: str = "lines") -> Design:
-    """AG(dimension, order) with its "lines" or "hyperplanes" as blocks, in parallel rounds.
 
-    The order is a prime power up to 256, and the result must fit the limits of a Design.
+def affine_space(dimension: int, order: int, blocks: str | int = "lines") -> Design:
+    """AG(dimension, order) with its subspaces of one dimension as blocks, in parallel rounds.
+
+    `blocks` is "lines", "hyperplanes", or a dimension from 1 to `dimension` − 1. The order is a
+    prime power up to 256, and the result must fit the limits of a Design.
     """
-    d, q, blocks = _checked(dimension, order, blocks)
-    _check_size(q**d, _projective_size(d - 1, q))
-    field, vectors = finite_field(q), _vectors(d, q)
-    directions = _directions(d, q)
-    if blocks == "lines":
-        rounds = [_lines(field, vectors[vectors[:, _lead(u)] == 0], u) for u in directions]
-    else:
-        rounds = [np.argsort(_dot(field, vectors, u), kind="stable") for u in directions]
-    size = q if blocks == "lines" else q ** (d - 1)
-    return Design._from_array(np.reshape(rounds, (len(rounds), -1, size)), f"AG({d},{q}) {blocks}")
-
-
-def projective_space(dimension: int, order: int, blocks: str = "lines") -> Design:
-    """PG(dimension, order) with its "lines" or "hyperplanes" as blocks.
-
-    The order is a prime power up to 256, and the result must fit the limits of a Design.
-    """
-    d, q, blocks = _checked(dimension, order, blocks)
-    _check_size(_projective_size(d, q), _projective_size(d - 1, q))
+    d, q = _checked(dimension, order)
+    m, title = _block_dimension(blocks, d)
+    _check_size(q**d, subspace_count(d, m, q))
     field = finite_field(q)
-    points = _directions(d + 1, q)
-    name = f"PG({d},{q}) {blocks}"
-    if blocks == "hyperplanes" and d > 2:
-        return Design._from_array(
-            np.array([np.flatnonzero(_dot(field, points, u) == 0) for u in points]), name
+    if title == "hyperplanes":
+        rounds = affine_hyperplanes(field, d)
+    else:
+        rounds = affine_subspaces(field, d, m)
+    return Design._from_array(rounds, f"AG({d},{q}) {title}")
+
+
+def projective_space(dimension: int, order: int, blocks: str | int = "lines") -> Design:
+    """PG(dimension, order) with its subspaces of one dimension as blocks.
+
+    `blocks` is "lines", "hyperplanes", or a dimension from 1 to `dimension` − 1. The order is a
+    prime power up to 256, and the result must fit the limits of a Design.
+    """
+    d, q = _checked(dimension, order)
+    m, title = _block_dimension(blocks, d)
+    _check_size(subspace_count(d + 1, 1, q), subspace_count(d, m, q))
+    field = finite_field(q)
+    if title == "hyperplanes" and d > 2:
+        points = _directions(d + 1, q)
+        rows = np.array([np.flatnonzero(_dot(field, points, u) == 0) for u in points])
+    else:
+        rows = projective_subspaces(field, d, m)
+    return Design._from_array(rows, f"PG({d},{q}) {title}")
+
+
+def space_coordinates(
+    dimension: int, order: int, *, projective: bool = False
+) -> tuple[tuple[int, ...], ...]:
+    """The coordinates of points 0, 1, ... of `affine_space`, or else of `projective_space`.
+
+    A projective point has `dimension` + 1 of them, and the first that is not 0 is 1. Each is an
+    element of `galois.GF(order)`, as its integer: for a prime order, simply a residue.
+    """
+    d, q = _checked(dimension, order)
+    count = subspace_count(d + 1, 1, q) if projective else q**d
+    whole_number("the number of points", count, 1, MAX_POINTS)
+    vectors = _directions(d + 1, q) if projective else _vectors(d, q)
+    return tuple(map(tuple, vectors.tolist()))
+
+
+def subspace_count(length: int, rank: int, q: int) -> int:
+    """The Gaussian binomial: how many subspaces of dimension `rank` GF(q)^length has."""
+    count: int = prod(q ** (length - i) - 1 for i in range(rank))
+    bases: int = prod(q ** (rank - i) - 1 for i in range(rank))
+    return count // bases
+
+
+def affine_subspaces(field: Field, d: int, m: int) -> Indices:
+    """A round for each linear subspace of dimension m in GF(q)^d, and in it the cosets."""
+    q = len(field.add)
+    vectors, rounds = _vectors(d, q), []
+    for pivots in reversed(list(combinations(range(d), m))):
+        starts = vectors[~vectors[:, pivots].any(axis=1)]
+        spans = _combinations(field, _vectors(m, q), _echelon_bases(d, pivots, q))
+        cosets = (
+            field.add[start[:, None], span[:, None]]
+            for start, span in zip(starts.T, spans, strict=True)
         )
-    # Each line has one basis (u, w) in reduced echelon form; its points are w and the u + tw.
-    lines = []
-    for first, second in combinations(range(d + 1), 2):
-        starts = _with_lead(d + 1, q, first)
-        starts = starts[starts[:, second] == 0]
-        for w in _with_lead(d + 1, q, second):
-            lines.append(np.insert(_lines(field, starts, w), 0, _numbers(w, q), axis=1))
-    return Design._from_array(np.searchsorted(_numbers(points, q), np.vstack(lines)), name)
+        rounds.append(_numbers(cosets, q))
+    return np.concatenate(rounds)
 
 
-def _checked(dimension: int, order: int, blocks: str) -> tuple[int, int, str]:
+def affine_hyperplanes(field: Field, d: int) -> Indices:
+    """A round for each linear form on GF(q)^d, up to a factor, and a block for each value."""
+    q = len(field.add)
+    vectors = _vectors(d, q)
+    rounds = [np.argsort(_dot(field, vectors, u), kind="stable") for u in _directions(d, q)]
+    return np.reshape(rounds, (len(rounds), q, -1))
+
+
+def projective_subspaces(field: Field, d: int, m: int) -> Indices:
+    """The points of each subspace of dimension m in PG(d,q)."""
+    q = len(field.add)
+    rows = [
+        _numbers(_combinations(field, _directions(m + 1, q), _echelon_bases(d + 1, pivots, q)), q)
+        for pivots in combinations(range(d + 1), m + 1)
+    ]
+    return np.searchsorted(_numbers(iter(_directions(d + 1, q).T), q), np.vstack(rows))
+
+
+def _checked(dimension: int, order: int) -> tuple[int, int]:
     order = whole_number("the order", order, 2, MAX_ORDER)
-    if not prime_power(order):
+    if not field_orders(order):
         raise InputError(f"the order of a field is a prime power, and {order} is none")
-    dimension = whole_number("the dimension", dimension, 2, MAX_DIMENSION)
-    return dimension, order, one_of("blocks", blocks, ("lines", "hyperplanes"))
+    return whole_number("the dimension", dimension, 2, MAX_DIMENSION), order
+
+
+def _block_dimension(blocks: str | int, d: int) -> tuple[int, str]:
+    """The dimension of the blocks, and what to call them."""
+    if isinstance(blocks, str):
+        named = {"lines": 1, "hyperplanes": d - 1}
+        if blocks.lower() not in named:
+            raise InputError(
+                f"blocks must be one of lines, hyperplanes, or a dimension, not {shown(blocks)}"
+            )
+        return named[blocks.lower()], blocks.lower()
+    m = whole_number("the dimension of the blocks", blocks, 1, d - 1)
+    return m, {d - 1: "hyperplanes", 1: "lines"}.get(m, f"subspaces of dimension {m}")
 
 
 def _check_size(points: int, degree: int) -> None:
@@ -75,38 +141,43 @@ def _check_size(points: int, degree: int) -> None:
         )
 
 
-def _projective_size(dimension: int, q: int) -> int:
-    return sum(q**power for power in range(dimension + 1))
-
-
 def _vectors(length: int, q: int) -> Indices:
     return np.asarray(np.arange(q**length)[:, None] // q ** np.arange(length)[::-1] % q)
 
 
-def _numbers(vectors: Indices, q: int) -> Indices:
-    return np.asarray(vectors @ q ** np.arange(vectors.shape[-1])[::-1])
-
-
-def _lead(vector: Indices) -> int:
-    return int(vector.astype(bool).argmax())
+def _numbers(coordinates: Iterator[Indices], q: int) -> Indices:
+    """The numbers of vectors, from an array of their first coordinates, their second, and so on."""
+    return reduce(lambda number, digit: number * q + digit, coordinates)
 
 
 def _directions(length: int, q: int) -> Indices:
     """The vectors whose first nonzero coordinate is 1, in order: the points of a PG."""
-    return np.vstack([_with_lead(length, q, lead) for lead in reversed(range(length))])
+    bases = [_echelon_bases(length, (lead,), q) for lead in reversed(range(length))]
+    return np.concatenate(bases)[:, 0].astype(np.intp)
 
 
-def _with_lead(length: int, q: int, lead: int) -> Indices:
-    """The vectors whose first nonzero coordinate is a 1 in place `lead`."""
-    tails = _vectors(length - lead - 1, q)
-    return np.hstack([np.tile(np.arange(lead + 1) == lead, (len(tails), 1)), tails])
+def _echelon_bases(length: int, pivots: tuple[int, ...], q: int) -> Bases:
+    """The matrices in reduced echelon form with these pivots. A subspace has one such basis."""
+    free = [
+        (row, column)
+        for row, pivot in enumerate(pivots)
+        for column in reversed(range(pivot + 1, length))
+        if column not in pivots
+    ]
+    bases = np.zeros((q ** len(free), len(pivots), length), dtype=np.uint8)
+    bases[:, range(len(pivots)), pivots] = 1
+    for place, (row, column) in enumerate(free):
+        bases[:, row, column] = np.arange(len(bases)) // q**place % q
+    return bases
 
 
-def _lines(field: Field, starts: Indices, direction: Indices) -> Indices:
-    """The numbers of the points start + t·direction, a row for each start."""
-    return _numbers(field.add[starts[:, None], field.multiply[:, direction]], len(field.add))
+def _combinations(field: Field, coefficients: Indices, bases: Bases) -> Iterator[Indices]:
+    """For each coordinate, its value in each combination (a column) of each basis (a row)."""
+    for column in np.moveaxis(bases, 2, 0):
+        yield _dot(field, coefficients, column[:, None])
 
 
-def _dot(field: Field, vectors: Indices, other: Indices) -> Indices:
-    terms: list[Indices] = list(field.multiply[vectors, other].T)
-    return reduce(lambda total, term: field.add[total, term], terms)
+def _dot(field: Field, vectors: Indices, others: Indices | Bases) -> Indices:
+    """Scalar products along the last axis."""
+    terms = (field.multiply[vectors[..., i], others[..., i]] for i in range(vectors.shape[-1]))
+    return np.asarray(reduce(lambda total, term: field.add[total, term], terms))

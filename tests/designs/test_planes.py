@@ -8,7 +8,6 @@ from design_oracle import FANO, as_sets, meetings, shuffled
 from kirkman import InputError, NoDesignError, UnknownDesignError
 from kirkman.designs import (
     Design,
-    _planes,
     affine_plane,
     affine_space,
     dual,
@@ -18,7 +17,8 @@ from kirkman.designs import (
     projective_space,
     remove_line,
 )
-from kirkman.designs._fields import finite_field
+from kirkman.designs._fields import finite_field, primitive_powers
+from kirkman.designs._geometry import planes
 
 HALL = ("hall", "hall-ordinary", "dual-hall", "dual-hall-ordinary")
 HUGHES = ("hughes", "hughes-ordinary")
@@ -40,11 +40,11 @@ def test_the_tables_obey_the_field_axioms(order):
 
 def test_building_a_field_leaves_the_mode_of_galois_alone():
     field = galois.GF(19, compile="python-calculate")
-    finite_field.__wrapped__(19)
+    primitive_powers.__wrapped__(19)
     assert field.ufunc_mode == "python-calculate"
     field.compile("auto")
     mode = field.ufunc_mode
-    finite_field.__wrapped__(19)
+    primitive_powers.__wrapped__(19)
     assert field.ufunc_mode == mode != "python-calculate"
 
 
@@ -83,8 +83,8 @@ def test_a_faulty_construction_does_not_get_out(monkeypatch):
         m, b, x = np.ix_(*[range(order)] * 3)
         return (m * x + b) % order
 
-    monkeypatch.setitem(_planes.KINDS, "field", _planes.KINDS["field"]._replace(ring=integers))
-    monkeypatch.setattr(_planes, "field_ring", integers)
+    monkeypatch.setitem(planes.KINDS, "field", planes.KINDS["field"]._replace(ring=integers))
+    monkeypatch.setattr(planes, "field_ring", integers)
     with pytest.raises(AssertionError, match="built wrongly"):
         affine_plane(4)
 

@@ -7,7 +7,6 @@ import pytest
 from kirkman import InputError
 from kirkman.designs import resolvable_design
 from kirkman.designs._families import orthogonal
-from kirkman.designs._families.algebra import field_orders, small_field
 from kirkman.designs._families.resolvable import (
     MAX_POINTS,
     catalogue,
@@ -17,6 +16,7 @@ from kirkman.designs._families.resolvable import (
 )
 from kirkman.designs._families.resolvable.plan import Plan
 from kirkman.designs._families.stored import develop, starters
+from kirkman.designs._fields import field_orders, lexicographic_field
 
 
 def check(rounds, points, size, count):
@@ -170,7 +170,7 @@ def test_a_transversal_design_takes_one_point_from_each_group():
 
 @pytest.mark.parametrize("order", [2, 3, 4, 7, 8, 9, 16, 25, 27])
 def test_small_fields_obey_the_axioms(order):
-    add, multiply, negative, powers = small_field(order)
+    add, multiply, negative, powers = lexicographic_field(order)
     a, b, c = np.indices([order] * 3)
     for table in (add, multiply):
         assert (table[a, table[b, c]] == table[table[c, a], b]).all()

@@ -37,6 +37,8 @@ def transversal_design(block_size: int, group_size: int) -> Indices | None:
     There are `group_size` rounds if we can build the whole design, and otherwise as many as we
     can. The result is None past the limit on points.
     """
+    block_size = whole_number("the block size", block_size, 1)
+    group_size = whole_number("the group size", group_size, 1)
     if block_size * group_size > MAX_POINTS:
         return None
     plan = longest_transversal(block_size, group_size)

@@ -7,11 +7,12 @@ from math import ceil
 import numpy as np
 
 from kirkman.designs._families import stored
-from kirkman.designs._families.algebra import divisors, field_orders
+from kirkman.designs._families.algebra import divisors
 from kirkman.designs._families.orthogonal import widest_array
 from kirkman.designs._families.resolvable import differences, frames, geometry
 from kirkman.designs._families.resolvable.plan import Plan
 from kirkman.designs._families.resolvable.transversal import copies, inflated, longest_transversal
+from kirkman.designs._fields import field_orders
 from kirkman.designs._incidence import Indices
 
 

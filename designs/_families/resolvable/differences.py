@@ -6,18 +6,19 @@ from functools import partial
 import numpy as np
 
 from kirkman.designs._families.action import Action
-from kirkman.designs._families.algebra import field_orders, small_field
 from kirkman.designs._families.resolvable.plan import Plan
+from kirkman.designs._fields import field_orders, lexicographic_field
 from kirkman.designs._incidence import Indices
 
 
 def round_robin(points: int, size: int) -> Iterator[Plan]:
     """The circle method: i meets −i, 0 meets the fixed point, and the circle turns."""
     if size == 2:
-        yield Plan(points - 1, "round robin", partial(_circle, points - 1))
+        yield Plan(points - 1, "round robin", partial(circle_method, points - 1))
 
 
-def _circle(n: int) -> Indices:
+def circle_method(n: int) -> Indices:
+    """Perfect matchings of 0 to n, for odd n. Matching i starts with the pair (i, n)."""
     base = np.array([(0, n), *((i, n - i) for i in range(1, n // 2 + 1))])
     return Action([n], 1, 1).translations()[:, base]
 
@@ -30,7 +31,7 @@ def kirkman_on_two_fields(points: int, size: int) -> Iterator[Plan]:
 
 
 def _two_fields(q: int, orders: list[int]) -> Indices:
-    add, multiply, _, powers = small_field(q)
+    add, multiply, _, powers = lexicographic_field(q)
     t = q // 6
     x = powers.reshape(6, t)  # x[j] holds the powers jt to jt + t − 1
     half = np.argmax(multiply[add[1, 1]] == 1)
@@ -48,7 +49,7 @@ def kirkman_on_three_fields(points: int, size: int) -> Iterator[Plan]:
 
 
 def _three_fields(q: int, orders: list[int]) -> Indices:
-    x = small_field(q).powers.reshape(6, -1)
+    x = lexicographic_field(q).powers.reshape(6, -1)
     copies = q * np.arange(3)
     mixed = np.stack([np.roll(x, -2 * copy, axis=0) for copy in range(3)], axis=2) + copies
     base = np.vstack([copies, *(x[::2].T + copy for copy in copies), *mixed[1::2]])
@@ -66,6 +67,6 @@ def fours_on_three_fields(points: int, size: int) -> Iterator[Plan]:
 
 
 def _fours(q: int, orders: list[int]) -> Indices:
-    x = small_field(q).powers.reshape(4, -1).T
+    x = lexicographic_field(q).powers.reshape(4, -1).T
     blocks = [x + q * ((copy + np.array([0, 1, 0, 1])) % 3) for copy in range(3)]
     return Action(orders, 3, 1).translations()[:, np.vstack([q * np.arange(4), *blocks])]

@@ -1,0 +1,122 @@
+"""Difference sets and difference families: the blocks are the translates of a few base blocks."""
+
+from functools import partial
+from math import isqrt
+
+import numpy as np
+
+from kirkman.designs._families.algebra import divisors
+from kirkman.designs._families.blocks.geometry import spaces
+from kirkman.designs._families.blocks.plan import BlockPlan, Plans
+from kirkman.designs._families.parameters import Parameters
+from kirkman.designs._fields import field_orders, field_sum, prime_factors, primitive_powers
+from kirkman.designs._geometry.spaces import subspace_count
+from kirkman.designs._incidence import Indices
+
+_MOST_COSETS = 8
+
+
+def singer(p: Parameters) -> Plans:
+    """The hyperplanes of PG(d,q), which a primitive element of GF(q^(d+1)) moves in one cycle."""
+    for d, q in spaces(p.v):
+        if p == Parameters(2, *(subspace_count(d + 1 - i, 1, q) for i in range(3))):
+            yield BlockPlan(f"Singer difference set of PG({d},{q})", partial(_singer, d, q))
+
+
+def _singer(d: int, q: int) -> Indices:
+    # A column holds the multiples of a point. Those whose last digits all vanish are a hyperplane.
+    points = primitive_powers(q ** (d + 1)).reshape(q - 1, -1)
+    base = np.flatnonzero((points % prime_factors(q)[0] == 0).all(axis=0))
+    return (base + np.arange(points.shape[1])[:, None]) % points.shape[1]
+
+
+def quadratic_character(q: int) -> Indices:
+    """For each element of a field of odd order: 1 for a square, −1 for a non-square, 0 for 0."""
+    character = np.zeros(q, dtype=np.intp)
+    character[primitive_powers(q)] = (-1) ** np.arange(q - 1)
+    return character
+
+
+def twin_prime(p: Parameters) -> Plans:
+    """In GF(q) × GF(q+2): the pairs of two squares, of two non-squares, and all (x, 0)."""
+    q = isqrt(p.v + 1) - 1
+    fits = p == Parameters(2, q * (q + 2), p.v // 2, p.v // 4)
+    if fits and q % 2 and field_orders(q) and field_orders(q + 2):
+        yield BlockPlan(f"twin prime difference set of {q} and {q + 2}", partial(_twin_prime, q))
+
+
+def _twin_prime(q: int) -> Indices:
+    chosen = np.outer(quadratic_character(q), quadratic_character(q + 2)) == 1
+    chosen[:, 0] = True
+    x, y = np.nonzero(chosen)
+    blocks = _translates(q, x)[:, None] * (q + 2) + _translates(q + 2, y)
+    return blocks.reshape(-1, len(x))
+
+
+def _translates(q: int, base: Indices) -> Indices:
+    """All translates in GF(q) of one base block, or of each row."""
+    return field_sum(q, base[..., None, :], np.arange(q)[:, None]).reshape(-1, base.shape[-1])
+
+
+def cyclotomic(p: Parameters) -> Plans:
+    """Multiples of H ∪ cH ∪ c²H ∪ ..., with or without 0, for a group H of units in GF(v).
+
+    With one coset these are Paley's sets, the biquadratic and octic residues, and the radical
+    families of Bose, Wilson and Buratti. With more, c is the first element that spreads the
+    differences evenly over the cyclotomic classes (Wilson, 1972).
+    """
+    if p.t != 2 or not field_orders(p.v) or p.b % p.v:
+        return
+    for h in reversed(divisors(p.v - 1)):
+        cosets, zero = divmod(p.k, h)
+        shapes = [(cosets, zero), (cosets - 1, 1)] if h == 1 else [(cosets, zero)]
+        for cosets, zero in shapes:
+            if zero <= 1 <= cosets <= _MOST_COSETS:
+                base = _cyclotomic_base(p, h, cosets, zero)
+                if base is not None:
+                    yield BlockPlan(_cyclotomic_name(p), partial(_translates, p.v, base))
+
+
+def _cyclotomic_name(p: Parameters) -> str:
+    if p.b > p.v:
+        return f"cyclotomic difference family in GF({p.v})"
+    return f"{'Paley' if p.k == p.v // 2 else 'cyclotomic'} difference set in GF({p.v})"
+
+
+def _cyclotomic_base(p: Parameters, h: int, cosets: int, zero: int) -> Indices | None:
+    """The base blocks for one shape, if some c suits it."""
+    q, count, index = p.v, p.b // p.v, (p.v - 1) // h
+    # Differences come in orbits under H and −1, so only their logarithms modulo `period` matter.
+    period = index // 2 if q % 2 and h % 2 else index
+    classes, rest = divmod(period, count)
+    if rest or p.k * (p.k - 1) // h % classes:
+        return None
+    powers = primitive_powers(q)
+    # A row for each choice of c. The first `cosets` entries stand for their cosets.
+    leaders = np.arange(index if cosets > 1 else 1)[:, None, None] * np.arange(cosets)
+    exponents = (leaders + index * np.arange(h)[:, None]).reshape(len(leaders), -1)
+    logs = _difference_logs(q, powers[exponents % (q - 1)], cosets, zero)
+    distinct = (logs >= 0).all(axis=1)
+    logs = (logs - logs[:, :1]) % period
+    # Logarithms that lie `steps` apart are spread by runs of that many multipliers.
+    steps = np.gcd(np.gcd.reduce(logs, axis=1), count)
+    spread = np.sort(logs // steps[:, None] % classes, axis=1)
+    even = (spread == np.arange(classes).repeat(logs.shape[1] // classes)).all(axis=1)
+    if not (suited := np.flatnonzero(distinct & even)).size:
+        return None
+    step = steps[suited[0]]
+    multipliers = np.arange(0, period, step * classes)[:, None] + np.arange(step)
+    base = powers[(multipliers.reshape(-1, 1) + exponents[suited[0]]) % (q - 1)]
+    return np.pad(base, [(0, 0), (zero, 0)])
+
+
+def _difference_logs(q: int, blocks: Indices, cosets: int, zero: int) -> Indices:
+    """For each row, the logarithm of one difference from each orbit of H on its ordered pairs."""
+    logarithm = np.full(q, -1)
+    logarithm[primitive_powers(q)] = np.arange(q - 1)
+    leaders = blocks[:, :cosets]
+    differences = field_sum(q, leaders[:, :, None], blocks[:, None], sign=-1)
+    differences = differences[:, ~np.eye(cosets, blocks.shape[1], dtype=bool)]
+    if zero:
+        differences = np.hstack([differences, leaders, field_sum(q, 0 * leaders, leaders, sign=-1)])
+    return np.asarray(logarithm[differences])

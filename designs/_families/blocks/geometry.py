@@ -1,0 +1,86 @@
+"""Block designs from finite geometry."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from kirkman.designs._families.blocks.plan import BlockPlan, Plans
+from kirkman.designs._families.parameters import Parameters
+from kirkman.designs._families.resolvable.catalogue import longest
+from kirkman.designs._fields import field_orders, finite_field
+from kirkman.designs._geometry.spaces import (
+    affine_hyperplanes,
+    affine_subspaces,
+    projective_subspaces,
+    subspace_count,
+)
+from kirkman.designs._incidence import Indices
+
+
+def spaces(most: int) -> Iterator[tuple[int, int]]:
+    """The dimensions d ≥ 2 and the prime powers q for which q^d is at most `most`."""
+    for d in range(2, most.bit_length()):
+        q = 2
+        while q**d <= most:
+            if field_orders(q):
+                yield d, q
+            q += 1
+
+
+def _subspaces_name(d: int, m: int) -> str:
+    return {d - 1: "hyperplanes", 2: "planes", 1: "lines"}.get(m, f"subspaces of dimension {m}")
+
+
+def affine(p: Parameters) -> Plans:
+    """The subspaces of one dimension in AG(d,q). Over GF(2) any three points span a plane."""
+    for d, q in spaces(p.v):
+        if q**d == p.v and (p.t == 2 or (p.t, q) == (3, 2)):
+            for m in range(p.t - 1, d):
+                if q**m == p.k and p.lam == subspace_count(d - p.t + 1, m - p.t + 1, q):
+                    name = f"{_subspaces_name(d, m)} of AG({d},{q})"
+                    yield BlockPlan(name, partial(_affine, d, m, q))
+
+
+def _affine(d: int, m: int, q: int) -> Indices:
+    return affine_subspaces(finite_field(q), d, m).reshape(-1, q**m)
+
+
+def projective(p: Parameters) -> Plans:
+    """The subspaces of one dimension in PG(d,q)."""
+    for d, q in spaces(p.v):
+        if (p.t, p.v) == (2, subspace_count(d + 1, 1, q)):
+            for m in range(1, d):
+                if (p.k, p.lam) == (subspace_count(m + 1, 1, q), subspace_count(d - 1, m - 1, q)):
+                    name = f"{_subspaces_name(d, m)} of PG({d},{q})"
+                    yield BlockPlan(name, partial(_projective, d, m, q))
+
+
+def _projective(d: int, m: int, q: int) -> Indices:
+    return projective_subspaces(finite_field(q), d, m)
+
+
+def mcfarland(p: Parameters) -> Plans:
+    """A symmetric design on r + 1 copies of an affine space whose hyperplanes make r rounds."""
+    for d, q in spaces(p.v):
+        r = subspace_count(d, 1, q)
+        if p == Parameters(2, q**d * (r + 1), q ** (d - 1) * r, q ** (d - 2) * (r - 1)):
+            yield BlockPlan(f"McFarland's design from AG({d},{q})", partial(_mcfarland, d, q))
+
+
+def _mcfarland(d: int, q: int) -> Indices:
+    """A block takes the hyperplanes through a point, each in another copy of the space."""
+    rounds = affine_hyperplanes(finite_field(q), d)
+    r, _, size = rounds.shape
+    holding = rounds.reshape(r, -1).argsort(axis=1) // size
+    pencils = rounds[np.arange(r), holding.T]
+    first = (pencils + q**d * np.arange(r)[:, None]).reshape(q**d, -1)
+    return np.vstack([(first + q**d * copy) % (q**d * (r + 1)) for copy in range(r + 1)])
+
+
+def resolvable(p: Parameters) -> Plans:
+    """A schedule in which all pairs meet: Kirkman systems, unitals, maximal arcs and more."""
+    if (p.t, p.lam, p.v % p.k) == (2, 1, 0):
+        plan = longest(p.v, p.k)
+        if plan.rounds == p.r:
+            yield BlockPlan(plan.name, lambda: plan.build().reshape(-1, p.k))

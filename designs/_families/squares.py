@@ -1,0 +1,64 @@
+"""Mutually orthogonal Latin squares."""
+
+import numpy as np
+
+from kirkman import InputError, NoDesignError, UnknownDesignError
+from kirkman._arguments import whole_number
+from kirkman.designs._design import MAX_INCIDENCES
+from kirkman.designs._families.existence import obstacle
+from kirkman.designs._families.orthogonal import widest_array
+from kirkman.designs._families.parameters import Parameters
+from kirkman.designs._incidence import Indices
+
+MAX_ORDER = 1000
+
+
+def orthogonal_squares(order: int, count: int | None = None) -> Indices:
+    """`count` mutually orthogonal Latin squares on 0 to `order` − 1, or as many as we can build.
+
+    The result is an array with the axes square, row and column. Any two squares, laid on top of
+    each other, show each pair of symbols once; that is checked. Raises NoDesignError if so many
+    cannot exist, and UnknownDesignError if they are not known to us. The limits are order 1,000
+    and 20,000,000 cells in all.
+    """
+    order = whole_number("the order", order, 2, MAX_ORDER)
+    array = widest_array(order)
+    most = array.columns - 2
+    count = most if count is None else whole_number("the number of squares", count, 1, MAX_ORDER)
+    wanted = f"{count} orthogonal Latin squares of order {order}"
+    if reason := _obstacle(order, count):
+        raise NoDesignError(f"there are no {wanted}: {reason}")
+    if count > most:
+        raise UnknownDesignError(f"{wanted} are not known to us: we can build {most}")
+    if count * order * order > MAX_INCIDENCES:
+        raise InputError(
+            f"{wanted} are past the limit of {MAX_INCIDENCES:,} cells; "
+            f"ask for a count of at most {MAX_INCIDENCES // order**2}"
+        )
+    columns = np.ascontiguousarray(array.build(count + 2).T)
+    if not _orthogonal(columns, order):
+        raise RuntimeError(f"{array.name} does not give {wanted}")
+    cells = np.argsort(columns[0] * order + columns[1])
+    return columns[2:, cells].reshape(count, order, order)
+
+
+def _obstacle(order: int, count: int) -> str | None:
+    if count >= order:
+        return f"at most {order - 1} can differ in the first cell of their second row"
+    if order == 6 and count > 1:
+        return "Tarry ruled out even two by exhaustive search in 1900"
+    # Shrikhande showed in 1961 that above order 4 the last two squares come for free.
+    if count >= order - 3 and (reason := obstacle(Parameters(2, order * order, order, 1))):
+        return f"they would extend to an affine plane, and there is none: {reason}"
+    return None
+
+
+def _orthogonal(columns: Indices, order: int) -> bool:
+    """Whether any two columns of the array show each pair of symbols once."""
+    if columns.shape[1] != order * order or columns.min() < 0 or columns.max() >= order:
+        return False
+    return all(
+        np.bincount(first + columns[second], minlength=order * order).all()
+        for index, first in enumerate(columns * order)
+        for second in range(index)
+    )
