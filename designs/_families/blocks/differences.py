@@ -19,7 +19,8 @@ _MOST_COSETS = 8
 def singer(p: Parameters) -> Plans:
     """The hyperplanes of PG(d,q), which a primitive element of GF(q^(d+1)) moves in one cycle."""
     for d, q in spaces(p.v):
-        if p == Parameters(2, *(subspace_count(d + 1 - i, 1, q) for i in range(3))):
+        v, k, lam = (subspace_count(d + 1 - i, 1, q) for i in range(3))
+        if p == Parameters(2, v, k, lam):
             yield BlockPlan(f"Singer difference set of PG({d},{q})", partial(_singer, d, q))
 
 

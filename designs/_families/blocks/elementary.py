@@ -72,7 +72,8 @@ def _twofold(v: int) -> Indices:
         columns = np.insert(columns, 3, 3 * n, axis=1)[:, _subsets(4, 3)].reshape(-1, 3)
     else:
         columns = np.vstack([columns, columns])
-    return np.vstack([columns, _in_three_copies(*_quasigroup_triples(n, True).T, n)])
+    x, y, product = _quasigroup_triples(n, True).T
+    return np.vstack([columns, _in_three_copies(x, y, product, n)])
 
 
 def _quasigroup_triples(n: int, ordered: bool) -> Indices:

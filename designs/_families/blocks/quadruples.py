@@ -111,7 +111,7 @@ def _hartman(w: int, stem: int) -> Indices:
         rows = np.column_stack([middle - 1 - distance, middle + distance, y, z]) % w
         parts.append(rows + np.roll(starts, -group)[[0, 0, 1, 2]])
     matchings = _other_matchings(w, n)
-    parts += [_matched(matchings, *pair) for pair in combinations(starts, 2)]
+    parts += [_matched(matchings, *pair) for pair in combinations((0, w, 2 * w), 2)]
     return np.vstack(parts)
 
 
