@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.table import Table
 
-from kirkman import Interrupted
+from kirkman import Interrupted, KirkmanError
 from kirkman.cli._app import INTERRUPTED, AsJson, TimeLimit, app
 from kirkman.cli._problem import listed
 from kirkman.cli._terminal import out, progress_display, say, say_json
@@ -52,8 +52,12 @@ def conjecture(
                 progress=progress,
             )
     except Interrupted as stop:
-        _present(stop.best, as_json)
+        _present(stop.best or (), as_json)
         raise typer.Exit(INTERRUPTED) from None
+    except KirkmanError as error:
+        if error.best:
+            _present(error.best, as_json)
+        raise
     _present(findings, as_json)
 
 
@@ -69,8 +73,6 @@ def _present(findings: Sequence[Finding], as_json: bool) -> None:
 
 
 def _table(findings: Sequence[Finding]) -> Table:
-    from kirkman.solvers._bounds.theorem import THEOREM
-
     table = Table(box=None, pad_edge=False)
     for title in "order", "plane", "2n-1", "minimum", "guess", "seconds":
         table.add_column(title, justify="left" if title in ("plane", "guess") else "right")
@@ -82,23 +84,21 @@ def _table(findings: Sequence[Finding]) -> Table:
             finding.kind,
             str(finding.conjectured),
             str(cover.size) if cover.optimal else f"{cover.lower_bound} to {cover.size}",
-            guess + ", by theorem" * (cover.reason == THEOREM),
+            f"{guess}, by theorem" if cover.by_theorem else guess,
             f"{cover.seconds:.2f}",
         )
     return table
 
 
 def _verdict(findings: Sequence[Finding]) -> None:
-    from kirkman.solvers._bounds.theorem import THEOREM
-
     fields = [finding for finding in findings if finding.kind == "field"]
     others = [finding for finding in findings if finding.kind != "field"]
     for group, name in (fields, "over a field"), (others, "not over a field"):
         for verdict, word in (True, "holds"), (False, "fails"), (None, "is left open"):
             if count := sum(finding.holds is verdict for finding in group):
                 say(f"The guess {word} on {count} of {len(group)} planes {name}.")
-    if any(finding.cover.reason == THEOREM for finding in findings):
-        say(f"Rows marked 'by theorem' rest on {THEOREM}.")
+    if reasons := [finding.cover.reason for finding in findings if finding.cover.by_theorem]:
+        say(f"Rows marked 'by theorem' rest on {reasons[0]}.")
     if refuting := [finding for finding in findings if finding.holds is False]:
         least = min(refuting, key=lambda finding: (finding.order, finding.cover.size))
         say(

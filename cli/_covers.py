@@ -2,28 +2,27 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Executor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kirkman import InputError, Interrupted
-from kirkman._arguments import shown
+from kirkman import InputError, Interrupted, KirkmanError, NoCoverError
+from kirkman._digits import digits
 from kirkman._files import check_distinct
 from kirkman.cli._app import INTERRUPTED, AsJson, Plot, Seed, TimeLimit, app
+from kirkman.cli._bounds import Cap, Times, per_block
+from kirkman.cli._groups import permutation
 from kirkman.cli._problem import (
-    Cap,
     DesignFile,
     Forbid,
     Format,
     RemoveLine,
     Require,
-    Times,
     listed,
     load_design,
     named_points,
@@ -34,7 +33,6 @@ if TYPE_CHECKING:
     from kirkman.designs import Design
     from kirkman.solvers import Census, Cover
 
-_CYCLE = re.compile(r"\(([^()]*)\)")
 _CLASSES_SHOWN = 20
 _SECONDS_TO_CONNECT = 10
 
@@ -48,7 +46,7 @@ def cover(
     time_limit: TimeLimit = None,
     format: Format = None,
     remove_line: RemoveLine = None,
-    times: Times = 1,
+    times: Times = None,
     cap: Cap = None,
     require: Require = None,
     forbid: Forbid = None,
@@ -59,11 +57,23 @@ def cover(
             help="Admit only covers fixed by a permutation such as (1,2)(3,4). Repeat for more.",
         ),
     ] = None,
+    largest: Annotated[
+        bool, typer.Option("--largest", help="Find the largest set that keeps within --cap.")
+    ] = False,
+    target: Annotated[
+        float | None, typer.Option(metavar="N", help="Stop at the first cover this good.")
+    ] = None,
+    start: Annotated[
+        list[str] | None, typer.Option(metavar="A,B", help="A known cover to begin from.")
+    ] = None,
+    stabiliser: Annotated[
+        bool, typer.Option("--stabiliser", help="Count the automorphisms that keep the cover.")
+    ] = False,
     every: Annotated[
         bool, typer.Option("--all", help="Count all minimum covers, and list their classes.")
     ] = False,
     proof: Annotated[
-        Path | None, typer.Option(metavar="OUT", help="Write a certificate of the minimum.")
+        Path | None, typer.Option(metavar="OUT", help="Write a certificate of what is proved.")
     ] = None,
     checkpoint: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the run here, and resume from it.")
@@ -78,10 +88,8 @@ def cover(
     """Find the fewest, or cheapest, points that meet every block of a design."""
     from kirkman.solvers import all_minimum_covers, minimum_cover
 
-    if every and proof:
-        raise InputError("a certificate cannot express a count of covers; drop --all or --proof")
-    if every and (subgroup or checkpoint):
-        raise InputError("--all works with neither --subgroup nor --checkpoint")
+    if every and target is not None:
+        raise InputError("--all needs the minimum itself, so it takes no --target")
     check_distinct(file, proof, checkpoint, plot)
     design = load_design(file, format, remove_line)
     if plot:
@@ -90,35 +98,53 @@ def cover(
         "method": method,
         "required": named_points(design, require),
         "forbidden": named_points(design, forbid),
-        "times": times,
-        "cap": cap,
+        "times": per_block("--times", times),
+        "cap": per_block("--cap", cap),
+        "subgroup": [permutation(design.points, cycles) for cycles in subgroup or ()],
+        "largest": largest,
+        "start": named_points(design, start) if start else None,
         "time_limit": time_limit,
         "seed": seed,
+        "proof": proof,
+        "checkpoint": checkpoint,
     }
-    if not every:
-        generators = [_permutation(design, cycles) for cycles in subgroup or ()]
-        options |= {"subgroup": generators or None, "proof": proof, "checkpoint": checkpoint}
+    if target is not None:
+        options["target"] = target
     solve = all_minimum_covers if every else minimum_cover
     try:
         with _cluster(scheduler) as executor, progress_display() as progress:
             result = solve(design, executor=executor, progress=progress, **options)
-    except Interrupted as stop:
+    except NoCoverError as error:
+        if as_json:
+            say_json({"cover": None, "reason": str(error)})
+        raise
+    except (Interrupted, KirkmanError) as stop:
         if stop.best is not None:
             _present(stop.best, plot, as_json)
-        raise typer.Exit(INTERRUPTED) from None
-    _present(result, plot, as_json)
+        if isinstance(stop, Interrupted):
+            raise typer.Exit(INTERRUPTED) from None
+        raise
+    _present(result, plot, as_json, stabiliser)
 
 
-def _present(result: Cover | Census, plot: Path | None, as_json: bool) -> None:
+def _present(
+    result: Cover | Census, plot: Path | None, as_json: bool, stabiliser: bool = False
+) -> None:
     from kirkman.solvers import Census
 
     best = result.cover if isinstance(result, Census) else result
-    if as_json:
-        say_json(result.to_dict())
-    else:
-        _describe(best)
-        if isinstance(result, Census):
-            _describe_classes(result)
+    extra = {}
+    try:
+        if stabiliser:
+            extra["stabiliser_order"] = best.stabiliser_order()
+    finally:
+        # The cover is worth having even if its group is not found.
+        if as_json:
+            say_json(result.to_dict() | extra)
+        else:
+            _describe(best, extra.get("stabiliser_order"))
+            if isinstance(result, Census):
+                _describe_classes(result)
     if plot:
         from kirkman.plots import plot_cover
         from kirkman.plots._figure import save_figure
@@ -126,17 +152,27 @@ def _present(result: Cover | Census, plot: Path | None, as_json: bool) -> None:
         save_figure(plot_cover(best), plot)
 
 
-def _describe(best: Cover) -> None:
-    say(f"Cover {best._summary()}: {listed(best.points)}")
-    say(f"The lower bound rests on {best.reason}. It took {best.seconds:.2f} s.")
+def _describe(best: Cover, stabiliser_order: int | None) -> None:
+    from kirkman.solvers._result import cover_summary
+
+    say(f"{cover_summary(best)}: {listed(best.points)}")
+    side = "lower" if best.upper_bound is None else "upper"
+    say(f"The {side} bound rests on {best.reason}. It took {best.seconds:.2f} s.")
+    if meetings := [f"{blocks:,} in {held}" for held, blocks in best.intersections.items()]:
+        say(f"Blocks that it meets in so many points: {', '.join(meetings)}.")
+    if stabiliser_order is not None:
+        say(f"Its stabiliser has order {digits(stabiliser_order, commas=True)}.")
     if best.proof:
         say(f"Wrote the certificate to {best.proof}.")
 
 
 def _describe_classes(census: Census) -> None:
-    say(f"Found {census._summary()}.")
-    for points, stabiliser, size in census.classes[:_CLASSES_SHOWN]:
-        say(f"  {size:,} like {listed(points)} (stabiliser of order {stabiliser:,})")
+    from kirkman.solvers._census import census_summary
+
+    say(f"Found {census_summary(census)}.")
+    for found in census.classes[:_CLASSES_SHOWN]:
+        size, order = (digits(n, commas=True) for n in (found.size, found.stabiliser_order))
+        say(f"  {size} like {listed(found.points)} (stabiliser of order {order})")
     if len(census.classes) > _CLASSES_SHOWN:
         say("  --json lists the other classes.")
 
@@ -147,19 +183,6 @@ def _check_picture(design: Design, plot: Path) -> None:
 
     picture_format(plot)
     check_drawable(design)
-
-
-def _permutation(design: Design, cycles: str) -> dict[Hashable, Hashable]:
-    if _CYCLE.sub("", cycles).strip():
-        raise InputError(f"write a permutation as cycles, like (1,2)(3,4), not {shown(cycles)}")
-    images: dict[Hashable, Hashable] = {}
-    for text in _CYCLE.findall(cycles):
-        cycle = named_points(design, [text])
-        for point, image in zip(cycle, cycle[1:] + cycle[:1], strict=True):
-            if point in images:
-                raise InputError(f"{shown(point)} stands twice in {shown(cycles)}")
-            images[point] = image
-    return images
 
 
 @contextmanager
@@ -175,5 +198,9 @@ def _cluster(address: str | None) -> Iterator[Executor | None]:
         client = Client(address, timeout=_SECONDS_TO_CONNECT)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-    with client:
+    try:
         yield client.get_executor(pure=False)
+    finally:
+        # Taking leave of a cluster that has died must not lose the answer.
+        with suppress(Exception):
+            client.close(timeout=_SECONDS_TO_CONNECT)

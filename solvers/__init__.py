@@ -5,6 +5,7 @@ from kirkman.solvers._census import Census, CoverClass, all_minimum_covers
 from kirkman.solvers._conjecture import Finding, check_conjecture
 from kirkman.solvers._cover import minimum_cover
 from kirkman.solvers._export import to_cnf, to_lp
+from kirkman.solvers._problem import PerBlock
 from kirkman.solvers._result import Cover
 
 __all__ = [
@@ -12,6 +13,7 @@ __all__ = [
     "Cover",
     "CoverClass",
     "Finding",
+    "PerBlock",
     "all_minimum_covers",
     "check_conjecture",
     "crossing_cover",

@@ -1,6 +1,8 @@
 """All minimum covers, up to isomorphism."""
 
+import json
 import logging
+import math
 from collections.abc import Hashable, Iterable, Mapping
 from concurrent.futures import Executor
 from contextlib import closing, suppress
@@ -10,16 +12,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kirkman import InputError, Interrupted
+from kirkman import FilePath, InputError, Reporter
 from kirkman._clock import Clock, OutOfTime
-from kirkman._progress import Reporter
-from kirkman.designs._costs import Cost
+from kirkman._digits import digits
+from kirkman.designs import Cost, DesignLike, Group
+from kirkman.designs._incidence import Indices
 from kirkman.designs._symmetry.bliss import LeviGraph
-from kirkman.solvers._cover import minimum_cover
-from kirkman.solvers._exact.exhaust import outcomes, split
-from kirkman.solvers._exact.jobs import Jobs
-from kirkman.solvers._group import point_colours
-from kirkman.solvers._problem import Points, Problem, as_design, pose
+from kirkman.solvers._call import Call
+from kirkman.solvers._certificates.writing import write_count
+from kirkman.solvers._exact.attempt import Attempt
+from kirkman.solvers._group import Symmetry, block_colours, point_colours
+from kirkman.solvers._methods import listing_engine
+from kirkman.solvers._problem import PerBlock, Points
+from kirkman.solvers._question import Question, ask
 from kirkman.solvers._result import Cover
 from kirkman.solvers._run import Run
 
@@ -60,117 +65,145 @@ class Census:
         return self.cover.to_dict() | totals
 
     def __repr__(self) -> str:
-        return f"<Census of {self._summary()}>"
+        return f"<Census of {census_summary(self)}>"
 
-    def _summary(self) -> str:
-        covers = f"{self.count:,} minimum cover{'s' * (self.count != 1)}"
-        classes = f"{len(self.classes):,} class{'es' * (len(self.classes) != 1)}"
-        return f"{'at least ' * (not self.complete)}{covers} in {classes}"
+
+def census_summary(census: Census) -> str:
+    """The numbers of covers and of classes, in words."""
+    kind = "minimum cover" if census.cover.upper_bound is None else "largest set"
+    covers = f"1 {kind}" if census.count == 1 else f"{digits(census.count, commas=True)} {kind}s"
+    classes = "1 class" if len(census.classes) == 1 else f"{len(census.classes):,} classes"
+    return f"{covers} in {classes}" if census.complete else f"at least {covers} in {classes}"
 
 
 def all_minimum_covers(
-    design: Any,
+    design: DesignLike,
     *,
     method: str = "auto",
     costs: Mapping[Any, Cost] | None = None,
     required: Iterable[Hashable] = (),
     forbidden: Iterable[Hashable] = (),
-    times: int = 1,
-    cap: int | None = None,
+    times: PerBlock | None = None,
+    cap: PerBlock | None = None,
+    subgroup: Group | None = None,
+    largest: bool = False,
+    start: Iterable[Hashable] | None = None,
     time_limit: float | None = None,
     seed: int = 0,
+    proof: FilePath | None = None,
+    checkpoint: FilePath | None = None,
     executor: Executor | None = None,
     progress: Reporter | None = None,
 ) -> Census:
     """Count the minimum covers, and give one from each isomorphism class.
 
-    The arguments are those of `minimum_cover`. `method` finds the minimum, and the exhaustive
-    search lists the covers, within its size limits. Isomorphisms keep the blocks, the costs and
-    the required and forbidden points. At the time limit, or past 100,000 classes, the census is
-    not complete; on Ctrl-C it is raised inside `kirkman.Interrupted`.
+    The arguments are those of `minimum_cover`. `method` finds the minimum, which is the part that
+    a checkpoint saves, and an exhaustive search lists the covers. Isomorphisms keep the blocks
+    with their bounds, the costs, and the required and forbidden points. With a `subgroup`, the
+    size of a class counts only the covers that it fixes. At the time limit, or past 100,000
+    classes, the census is not complete, and a certificate shows the bound in place of the count.
+    On Ctrl-C the census so far is raised inside `kirkman.Interrupted`.
     """
-    from kirkman.solvers._exact.bitset.search import check_size
-
-    clock, design = Clock(time_limit), as_design(design)
-    problem = pose(design, costs, required, forbidden, times, cap)
-    check_size(problem)
-    if not problem.costs[~problem.required & ~problem.forbidden].all():
+    clock = Clock(time_limit)
+    question = ask(design, costs, required, forbidden, times, cap, largest, subgroup)
+    problem, stated = question.problem, question.stated
+    make_engine = listing_engine(problem)
+    if not stated.costs[~stated.required & ~stated.forbidden].all():
         raise InputError("all minimum covers are listed only if each optional point costs above 0")
-    labels = design.points
-    try:
-        cover = minimum_cover(
-            design,
-            method=method,
-            costs=costs,
-            required=_labelled(labels, problem.required),
-            forbidden=_labelled(labels, problem.forbidden),
-            times=times,
-            cap=cap,
-            time_limit=time_limit,
-            seed=seed,
-            executor=executor,
-            progress=progress,
-        )
-    except Interrupted as stop:
-        raise Interrupted(stop.best and Census(stop.best, (), complete=False)) from None
-    if not cover.optimal:
-        return Census(cover, (), complete=False)
-    run, held = Run(problem, clock, seed, progress), set(cover.points)
-    run.offer(np.array([label in held for label in labels], dtype=bool))
-    run.prove(run.upper, cover.reason)
-    classes, complete = _Classes(problem, labels), False
-    try:
-        with suppress(OutOfTime):
-            complete = _enumerate(run, classes, executor)
-    except KeyboardInterrupt:
-        raise Interrupted(Census(cover, classes.listed(), complete=False)) from None
-    return Census(cover, classes.listed(), complete)
+    run = Run(problem, clock, seed, progress)
+    call = Call(question, run, method, start, proof, checkpoint, executor)
+    classes, complete = _Classes(question), False
+
+    def so_far() -> Census:
+        return Census(call.cover(), classes.listed(), complete)
+
+    with call.working(so_far):
+        call.solve()
+        parts = call.means.parts("census")
+        if run.settled:
+            if question.has_subgroup:
+                # The symmetry of the orbits need not come from the design, so each cover is met.
+                run.symmetry = Symmetry(problem, seconds=0)
+            engine = make_engine(run, every=True, log=parts is not None)
+            with suppress(OutOfTime):
+                complete = _list(Attempt(run, engine, run.upper, parts), run, classes, executor)
+        if complete and parts and not parts.failure:
+            count, covers = so_far().count, classes.first_covers()
+            call.certify(lambda path: write_count(path, question, run, covers, count, parts))
+        elif parts:
+            why = parts.failure or "the census is not complete"
+            logging.getLogger("kirkman").warning("The count has no certificate: %s.", why)
+            call.certify()
+        if parts:
+            parts.discard()
+    return so_far()
+
+
+@dataclass
+class _Class:
+    """The `first` cover met has the point `by_place[i]` at place i of the canonical form."""
+
+    number: int
+    first: Points
+    by_place: Indices
+    stabiliser_order: int
+    least: list[int]
+    met: int = 0
 
 
 class _Classes:
-    """One cover for each canonical form. Orbit sizes follow from the orders of the groups."""
+    """One cover for each canonical form."""
 
-    def __init__(self, problem: Problem, labels: tuple[Hashable, ...]) -> None:
-        self._labels, self._graph = labels, LeviGraph(problem.blocks)
-        self._colours = 2 * point_colours(problem, problem.required, problem.forbidden)
+    def __init__(self, question: Question) -> None:
+        self._question, stated = question, question.stated
+        self._graph = LeviGraph(stated.blocks)
+        self._points, self._blocks = 2 * point_colours(stated), block_colours(stated)
         self._group_order = 0
-        self.found: dict[bytes, tuple[list[int], int]] = {}
+        self.found: dict[bytes, _Class] = {}
 
-    def add(self, chosen: Points) -> None:
-        self._group_order = self._group_order or self._graph.order(self._colours)
-        form, _ = self._graph.canonical_form(self._colours + chosen)
-        key, numbers = sha256(form).digest(), np.flatnonzero(chosen).tolist()
-        if key in self.found:
-            # Jobs end in any order, and the answer should not depend on it.
-            self.found[key] = min(self.found[key], (numbers, self.found[key][1]))
-        else:
-            self.found[key] = numbers, self._graph.order(self._colours + chosen)
+    def add(self, chosen: Points) -> tuple[int, list[int]]:
+        """Note a cover. Gives its class, and an automorphism that takes it to the first there."""
+        points = self._question.answer(chosen)
+        colours, numbers = self._points + points, np.flatnonzero(points).tolist()
+        self._group_order = self._group_order or self._graph.order(self._points, self._blocks)
+        form, places = self._graph.canonical_form(colours, self._blocks)
+        if (key := sha256(form).digest()) not in self.found:
+            order = self._graph.order(colours, self._blocks)
+            self.found[key] = _Class(len(self.found), points, np.argsort(places), order, numbers)
+        found = self.found[key]
+        # Jobs end in any order, and the answer should not depend on it.
+        found.least = min(found.least, numbers)
+        found.met += 1
+        return found.number, found.by_place[np.argsort(np.argsort(places))].tolist()
+
+    def first_covers(self) -> list[Points]:
+        return [found.first for found in self.found.values()]
 
     def listed(self) -> tuple[CoverClass, ...]:
-        return tuple(
-            CoverClass(tuple(self._labels[p] for p in numbers), order, self._group_order // order)
-            for numbers, order in sorted(self.found.values(), key=lambda pair: (-pair[1], pair[0]))
-        )
+        labels, listed = self._question.design.points, []
+        for found in sorted(self.found.values(), key=lambda c: (-c.stabiliser_order, c.least)):
+            images = self._group_order // found.stabiliser_order
+            size = found.met if self._question.has_subgroup else images
+            points = tuple(labels[point] for point in found.least)
+            listed.append(CoverClass(points, found.stabiliser_order, size))
+        return tuple(listed)
 
 
-def _enumerate(run: Run, classes: _Classes, executor: Executor | None) -> bool:
+def _list(attempt: Attempt, run: Run, classes: _Classes, executor: Executor | None) -> bool:
     """Meet each class at least once, since the cases hold an image of every cover."""
-    from kirkman.solvers._exact.bitset.search import Search
-
-    engine = Search(run, every=True)
-    jobs = Jobs(split(run, engine, run.upper))
-    with closing(outcomes(run, engine, run.upper, jobs, executor)) as stream:
-        for chosen in (chosen for _, outcome in stream for chosen in outcome.covers):
-            if not run.problem.is_cover(chosen) or run.problem.cost(chosen) != run.upper:
-                raise AssertionError("the search listed a set that is no minimum cover")
-            run.clock.check()
-            classes.add(chosen)
-            run.report("Listing all minimum covers", jobs.share_done, 1)
-            if len(classes.found) > MAX_CLASSES:
-                logging.getLogger("kirkman").warning("Stopped past %s classes.", f"{MAX_CLASSES:,}")
-                return False
+    attempt.list_cases(math.inf)
+    with closing(attempt.outcomes(executor, math.inf)) as stream:
+        for job, outcome in stream:
+            witnesses = []
+            for chosen in outcome.covers:
+                if not run.problem.is_cover(chosen) or run.problem.cost(chosen) != run.upper:
+                    raise AssertionError("the search listed a set that is no minimum cover")
+                run.clock.check()
+                witnesses.append(classes.add(chosen))
+                run.report("Listing all minimum covers", attempt.share_done, 1)
+                if len(classes.found) > MAX_CLASSES:
+                    limit = f"{MAX_CLASSES:,}"
+                    logging.getLogger("kirkman").warning("Stopped past %s classes.", limit)
+                    return False
+            attempt.record(job, outcome, json.dumps(witnesses, separators=(",", ":")).encode())
     return True
-
-
-def _labelled(labels: tuple[Hashable, ...], chosen: Points) -> list[Hashable]:
-    return [labels[point] for point in np.flatnonzero(chosen)]

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from kirkman import InputError, Interrupted
+from kirkman import InputError, Interrupted, KirkmanError
 from kirkman._arguments import one_of, shown
 from kirkman._clock import Clock
 from kirkman._files import FilePath, make_folder
@@ -83,12 +83,16 @@ def check_conjecture(
                     proof=None if proofs is None else Path(proofs, f"{kind}-{order}.json"),
                     progress=progress and partial(_report, progress, plane.name),
                 )
-            except Interrupted as stop:
-                findings += [Finding(order, kind, stop.best)] * (stop.best is not None)
+            except (Interrupted, KirkmanError) as stop:
+                if stop.best is not None:
+                    findings.append(Finding(order, kind, stop.best))
                 raise
             findings.append(Finding(order, kind, cover))
     except KeyboardInterrupt:
         raise Interrupted(tuple(findings)) from None
+    except KirkmanError as error:
+        error.best = tuple(findings)
+        raise
     return tuple(findings)
 
 

@@ -9,8 +9,9 @@ import numpy as np
 
 from kirkman import InputError
 from kirkman._arguments import whole_number
-from kirkman.designs._costs import Cost
-from kirkman.solvers._problem import Problem, as_design, pose
+from kirkman.designs import Cost, DesignLike
+from kirkman.designs._design import as_design
+from kirkman.solvers._problem import PerBlock, Problem, pose
 
 MAX_CLAUSES = 5_000_000
 
@@ -22,13 +23,13 @@ Clause = Sequence[int]
 
 
 def to_cnf(
-    design: Any,
+    design: DesignLike,
     size: int,
     *,
     required: Iterable[Hashable] = (),
     forbidden: Iterable[Hashable] = (),
-    times: int = 1,
-    cap: int | None = None,
+    times: PerBlock = 1,
+    cap: PerBlock | None = None,
 ) -> str:
     """DIMACS text that is satisfiable exactly if there is a cover of at most `size` points.
 
@@ -64,10 +65,9 @@ def to_cnf(
 
 def _limits(problem: Problem, size: int) -> Iterator[tuple[list[int], int]]:
     """The problem as lists of literals, each with the most of them that may be true."""
-    for block in problem.blocks.lists():
-        yield [-point - 1 for point in block], len(block) - problem.times
-        if problem.cap is not None:
-            yield [point + 1 for point in block], problem.cap
+    for block, need, cap in problem.bounded_blocks():
+        yield [-point - 1 for point in block], len(block) - need
+        yield [point + 1 for point in block], cap
     yield list(range(1, problem.point_count + 1)), size
 
 
@@ -98,13 +98,13 @@ def _clause_count(length: int, most: int) -> int:
 
 
 def to_lp(
-    design: Any,
+    design: DesignLike,
     *,
     costs: Mapping[Any, Cost] | None = None,
     required: Iterable[Hashable] = (),
     forbidden: Iterable[Hashable] = (),
-    times: int = 1,
-    cap: int | None = None,
+    times: PerBlock = 1,
+    cap: PerBlock | None = None,
 ) -> str:
     """The minimum cover as an integer program, in the LP format that MIP solvers read.
 
@@ -121,11 +121,11 @@ def to_lp(
     terms = [f"{prices[multiple]} {name}" for multiple, name in zip(multiples, names, strict=True)]
     lines = [f"\\ x{i} is {_label(point)}" for i, point in enumerate(design.points, 1)]
     lines += ["Minimize", f" cost: {_wrapped(terms, ' + ')}", "Subject To"]
-    for j, block in enumerate(problem.blocks.lists(), 1):
+    for j, (block, need, most) in enumerate(problem.bounded_blocks(), 1):
         held = _wrapped([names[point] for point in block], " + ")
-        lines.append(f" block{j}: {held} >= {problem.times}")
-        if problem.cap is not None and problem.cap < len(block):
-            lines.append(f" cap{j}: {held} <= {problem.cap}")
+        lines.append(f" block{j}: {held} >= {need}")
+        if most < len(block):
+            lines.append(f" cap{j}: {held} <= {most}")
     lines += (f" required{i}: x{i} = 1" for i in _numbers(problem.required))
     lines += (f" forbidden{i}: x{i} = 0" for i in _numbers(problem.forbidden))
     return "\n".join([*lines, "Binary", f" {_wrapped(names, ' ')}", "End", ""])

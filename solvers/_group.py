@@ -1,7 +1,10 @@
 """The symmetry of a covering problem, found from its blocks."""
 
+from contextlib import suppress
+
 import numpy as np
 
+from kirkman import KirkmanError
 from kirkman.designs._incidence import Indices
 from kirkman.designs._symmetry.bliss import MAX_INCIDENCES, LeviGraph, orbits
 from kirkman.solvers._problem import Points, Problem
@@ -19,13 +22,15 @@ class Symmetry:
     def __init__(self, problem: Problem, seconds: float) -> None:
         self._problem, blocks = problem, problem.blocks
         self.generators = np.empty((0, blocks.point_count + len(blocks)), dtype=np.intp)
-        if len(blocks.members) > MAX_INCIDENCES or problem.has_repeats or largest_cell(problem) < 2:
+        if seconds <= 0 or len(blocks.members) > MAX_INCIDENCES:
+            return
+        if problem.has_repeats or largest_cell(problem) < 2:
             return
         self._graph = LeviGraph(blocks)
-        colours = point_colours(problem, problem.required, problem.forbidden)
-        found = self._graph.generators_within(min(seconds, _MOST_SECONDS), colours)
-        if found is not None:
-            self.generators = found
+        self._points, self._blocks = point_colours(problem), block_colours(problem)
+        with suppress(KirkmanError):
+            allowed = min(seconds, _MOST_SECONDS)
+            self.generators = self._graph.generators(self._points, self._blocks, allowed)
 
     @property
     def on_points(self) -> Indices:
@@ -35,23 +40,32 @@ class Symmetry:
     def largest_orbit(self) -> int:
         return int(np.bincount(orbits(self.on_points)).max(initial=0))
 
-    def stabiliser(self, chosen: Points, excluded: Points, block_colours: Indices) -> Indices:
-        """Generators that keep both sets of points and the colours of the blocks."""
+    def stabiliser(
+        self, chosen: Points, excluded: Points, marks: Indices, colours: Indices | int = 0
+    ) -> Indices:
+        """Generators that also keep both sets, `marks` on blocks and `colours` on points."""
         if not len(self.generators):
             return self.generators
-        colours = point_colours(self._problem, chosen, excluded)
-        return self._graph.generators(colours, block_colours)
+        points = 4 * (self._points + len(chosen) * colours) + 2 * chosen + excluded
+        return self._graph.generators(points, self._blocks + len(self._blocks) * marks)
 
 
-def point_colours(problem: Problem, chosen: Points, excluded: Points) -> Indices:
-    """Numbers that are equal for points of one cost and one status."""
-    return np.asarray(4 * problem.costs + 2 * chosen + excluded)
+def point_colours(problem: Problem) -> Indices:
+    """Numbers below that of the points, equal for points of one cost and one condition."""
+    kinds = 4 * problem.costs + 2 * problem.required + problem.forbidden
+    return np.unique(kinds, return_inverse=True)[1]
+
+
+def block_colours(problem: Problem) -> Indices:
+    """Numbers below that of the blocks, equal for blocks of one need and one cap."""
+    bounds = problem.needs + (problem.needs.max(initial=0) + 1) * problem.caps
+    return np.unique(bounds, return_inverse=True)[1]
 
 
 def largest_cell(problem: Problem) -> int:
     """An upper bound on orbit sizes, by colour refinement: far cheaper than finding the group."""
     blocks, rng = problem.blocks, np.random.default_rng(0)
-    colours = point_colours(problem, problem.required, problem.forbidden)
+    colours = point_colours(problem)
     for side in [blocks, blocks.dual] * _REFINEMENTS:
         cells, numbers = np.unique(colours, return_inverse=True)
         marks = rng.integers(2**30, size=len(cells))[numbers]

@@ -1,14 +1,15 @@
 """The four methods, as sequences of the steps in this package. Heavy steps are imported late."""
 
 import math
-from concurrent.futures import Executor
-from typing import NamedTuple
+from collections.abc import Callable
 
 from kirkman import InputError
 from kirkman.solvers._bounds import packing, theorem
-from kirkman.solvers._exact.checkpoint import Checkpoint
-from kirkman.solvers._exact.exhaust import exhaust
+from kirkman.solvers._exact.attempt import Engine
+from kirkman.solvers._exact.exhaust import Means, Prover
 from kirkman.solvers._group import largest_cell
+from kirkman.solvers._heuristic.greedy import greedy
+from kirkman.solvers._portfolio import LEAST_WEIGHT, Contender, Entry, share_time
 from kirkman.solvers._problem import Problem
 from kirkman.solvers._run import Run
 
@@ -18,82 +19,113 @@ MAX_CP_SAT_INCIDENCES = 2_500_000
 _SMALL = 133
 # With more points, CP-SAT may not get to a sensible cover, so a walk goes first.
 _LARGE = 5000
-# A single CP-SAT model gets this many seconds before a symmetric problem is split into cases.
-_FIRST_TRY = 2
+# A single CP-SAT model gets this many seconds before anything else, or less if there is symmetry.
+_FIRST_TRY, _SYMMETRIC_FIRST_TRY = 2, 0.3
 # With a cover of so few points the search is shallow, whatever the design.
 _FEW = 7
+# Without a time limit, writing a proof of a known minimum may take this long, or 20 times the run.
+_SECONDS_TO_CERTIFY = 120
 
 
-class Means(NamedTuple):
-    """Where cases run, where they are saved, and whether their steps are kept for a proof."""
-
-    executor: Executor | None = None
-    checkpoint: Checkpoint | None = None
-    proving: bool = False
+def solve(method: str, run: Run, means: Means) -> None:
+    """Run a method, and find a checkable argument for a minimum that it proved without one."""
+    METHODS[method](run, means)
+    if means.folder is None or not run.settled or run.argued >= run.upper:
+        return
+    if run.problem.balance is None:
+        packing.count_fractionally(run)
+    if math.isinf(limit := run.clock.limit):
+        run.clock.limit = max(run.clock.used + _SECONDS_TO_CERTIFY, 20 * run.clock.used)
+    try:
+        share_time(run, _provers(run, means), [])
+    finally:
+        run.clock.limit = limit
 
 
 def heuristic(run: Run, means: Means) -> None:
     _start(run)
-    if not run.settled and run.problem.balance is None:
+    if not run.finished and run.problem.balance is None:
         packing.count_fractionally(run)
-    _descend(run, share_of_time=1)
+    if not run.finished:
+        _descent(run).advance(math.inf)
 
 
 def search(run: Run, means: Means) -> None:
-    from kirkman.solvers._exact.bitset.search import check_size
+    from kirkman.solvers._exact.bitset.search import Search, check_size
 
     check_size(run.problem)
     _start(run)
     _find_good_cover(run)
-    _search(run, means)
+    if not run.finished:
+        _prover(run, Search(run, log=means.folder is not None), means).advance()
 
 
 def cp_sat(run: Run, means: Means) -> None:
-    if len(run.problem.blocks.members) > MAX_CP_SAT_INCIDENCES:
+    from kirkman.solvers._exact.cpsat import CpSat, is_trusted, optimise
+
+    problem = run.problem
+    if len(problem.blocks.members) > MAX_CP_SAT_INCIDENCES:
         raise InputError(f"cp-sat is limited to {MAX_CP_SAT_INCIDENCES:,} places in blocks")
     _start(run)
-    _cp_sat(run, means)
+    _prepare_model(run)
+    if not run.finished and problem.balance is None and not (means.executor or means.checkpoint):
+        if symmetric := _is_large_orbit(largest_cell(problem), problem):
+            optimise(run, _FIRST_TRY)
+            symmetric = run.finished or _is_large_orbit(run.symmetry.largest_orbit, problem)
+        if not symmetric:
+            # If no proof comes in time, the rest is best spent on the cover.
+            optimise(run, 0.75 * run.clock.left)
+            if not run.finished and is_trusted(problem):
+                _descent(run).advance(math.inf)
+    _find_good_cover(run)
+    if run.finished:
+        return
+    if is_trusted(problem):
+        _prover(run, CpSat(run), means._replace(folder=None)).advance()
+    else:
+        share_time(run, _provers(run, means), [])
 
 
 def auto(run: Run, means: Means) -> None:
     _start(run)
     theorem.apply_theorem(run)
-    if run.settled:
+    if run.finished:
         return
-    if _suits_search(run.problem):
-        _find_good_cover(run)
-        _search(run, means)
-    elif len(run.problem.blocks.members) <= MAX_CP_SAT_INCIDENCES:
-        _cp_sat(run, means)
-    else:
-        _descend(run, share_of_time=1)
+    problem, models = run.problem, []
+    if _suits_search(problem):
+        _walk_briefly(run)
+    elif len(problem.blocks.members) <= MAX_CP_SAT_INCIDENCES:
+        _prepare_model(run)
+        models = _try_model(run, means)
+    if not run.finished:
+        finders = [] if run.resumed else [Entry(_descent(run))]
+        share_time(run, _provers(run, means) + models, finders)
 
 
-METHODS = {"auto": auto, "search": search, "cp-sat": cp_sat, "heuristic": heuristic}
+METHODS: dict[str, Callable[[Run, Means], None]] = {
+    "auto": auto,
+    "search": search,
+    "cp-sat": cp_sat,
+    "heuristic": heuristic,
+}
 
 
-def complete_proof(run: Run, means: Means) -> None:
-    """Find a checkable argument for a minimum that was proved without one."""
-    problem = run.problem
-    if run.argument is None and problem.balance is None:
-        packing.count_fractionally(run)
-    if run.argument is None and _suits_branching(run):
-        from kirkman.solvers._certificates.branching import argue_by_branching
+def listing_engine(problem: Problem) -> Callable[..., Engine]:
+    """The kind of engine that can list all the minimum covers."""
+    from kirkman.solvers._exact.bitset.search import Search, check_size
 
-        argue_by_branching(run)
-    if run.argument is None:
-        _search(run, means)
+    check_size(problem)
+    return Search
 
 
 def _start(run: Run) -> None:
-    """A cover and a bound that cost next to nothing."""
+    """A cover and a bound that cost next to nothing. They do not depend on the time left."""
     problem = run.problem
     candidates = [~problem.forbidden, problem.required]
     if theorem.is_affine_plane(problem):
         candidates.append(theorem.crossing(problem.blocks) | problem.required)
-    elif problem.point_count <= _LARGE:
-        worth = (1 + problem.blocks.degrees) / (1 + problem.costs)
-        candidates.append(packing.thinned(problem, worth * ~problem.forbidden))
+    if len(candidates) == 2 or not problem.unweighted or not problem.is_cover(candidates[-1]):
+        candidates.append(greedy(problem))
     for chosen in candidates:
         if problem.is_cover(chosen):
             run.offer(chosen)
@@ -101,58 +133,74 @@ def _start(run: Run) -> None:
 
 
 def _find_good_cover(run: Run) -> None:
-    if run.settled or run.resumed:
+    if run.finished or run.resumed:
         return
     if run.problem.point_count > _SMALL and not _has_small_cover(run.problem):
-        _descend(run, share_of_time=0.5)
+        _descent(run).advance(run.clock.left / 2)
     else:
-        _walk(run, patience=3, seconds=math.inf)
+        _walk_briefly(run)
 
 
-def _descend(run: Run, share_of_time: float) -> None:
+def _descent(run: Run) -> Contender:
     """The full heuristic. Its patience grows with the design, and more so under a time limit."""
+    from kirkman.solvers._heuristic.descent import Descent
+
     patience = 3 + run.problem.point_count**3 // 15_000
     if math.isinf(run.clock.left):
         patience = min(patience, 400)
-    _walk(run, patience, share_of_time * run.clock.left, symmetric=True)
+    return Descent(run, patience, symmetric=True)
 
 
-def _walk(run: Run, patience: int, seconds: float, symmetric: bool = False) -> None:
-    if not run.settled:
-        from kirkman.solvers._heuristic.descent import descend
+def _walk_briefly(run: Run, patience: int = 3, seconds: float = math.inf) -> None:
+    if not run.finished and not run.resumed:
+        from kirkman.solvers._heuristic.descent import Descent
 
-        descend(run, patience, seconds, symmetric=symmetric)
-
-
-def _search(run: Run, means: Means) -> None:
-    if run.settled and (run.argument or not means.proving):
-        return
-    from kirkman.solvers._exact.bitset.search import Search
-
-    engine = Search(run, log=means.proving)
-    exhaust(run, engine, means.executor, means.checkpoint, proving=means.proving)
+        run.clock.check()
+        Descent(run, patience, symmetric=False).advance(seconds)
 
 
-def _cp_sat(run: Run, means: Means) -> None:
-    problem = run.problem
-    if problem.point_count > _LARGE:
-        _walk(run, patience=20, seconds=run.clock.left / 4)
-    if not run.settled and not problem.unweighted:
+def _prover(run: Run, engine: Engine, means: Means) -> Prover:
+    prover = Prover(run, engine, means)
+    if means.checkpoint and (saved := means.checkpoint.frontier):
+        prover.resume(saved)
+    return prover
+
+
+def _provers(run: Run, means: Means) -> list[Entry]:
+    """The engines that can hold the problem and can keep their steps, the likelier one ahead."""
+    from kirkman.solvers._exact.bitset import search as bitset
+
+    problem, log, entries = run.problem, means.folder is not None, []
+    if not bitset.obstacle(problem):
+        entries.append(Entry(_prover(run, bitset.Search(run, log=log), means)))
+    else:
+        from kirkman.solvers._exact.cpsat import CpSat
+
+        entries.append(Entry(_prover(run, CpSat(run), means._replace(folder=None)), LEAST_WEIGHT))
+    return entries
+
+
+def _prepare_model(run: Run) -> None:
+    """A cover for CP-SAT to start from, and the points that it need not consider."""
+    if run.problem.point_count > _LARGE:
+        _walk_briefly(run, patience=20, seconds=run.clock.left / 4)
+    if not run.finished and not run.problem.unweighted:
         packing.count_fractionally(run)
-    if run.settled:
-        return
-    from kirkman.solvers._exact.cpsat import CpSat, optimise
 
-    if problem.balance is None and not (means.executor or means.checkpoint):
-        if symmetric := _is_large_orbit(largest_cell(problem), problem):
-            optimise(run, _FIRST_TRY)
-            symmetric = run.settled or _is_large_orbit(run.symmetry.largest_orbit, problem)
-        if not symmetric:
-            # If no proof comes in time, the rest is best spent on the cover.
-            optimise(run, 0.75 * run.clock.left)
-            _descend(run, share_of_time=1)
-    _find_good_cover(run)
-    exhaust(run, CpSat(run), means.executor, means.checkpoint)
+
+def _try_model(run: Run, means: Means) -> list[Entry]:
+    """A first try of one CP-SAT model, which settles most problems. Gives its later turns."""
+    if run.finished or means.executor:
+        return []
+    from kirkman.solvers._exact.cpsat import Restarts
+
+    problem = run.problem
+    symmetric = _is_large_orbit(largest_cell(problem), problem)
+    model = Restarts(run, partial_bounds=means.folder is None)
+    model.advance(_SYMMETRIC_FIRST_TRY if symmetric else _FIRST_TRY)
+    if run.finished or (symmetric and _is_large_orbit(run.symmetry.largest_orbit, problem)):
+        return []
+    return [Entry(model, weight=6, ahead=0.5)]
 
 
 def _is_large_orbit(size: int, problem: Problem) -> bool:
@@ -172,20 +220,10 @@ def _suits_search(problem: Problem) -> bool:
     return problem.balance is not None or _has_small_cover(problem) or problem.overlap <= 2
 
 
-def _suits_branching(run: Run) -> bool:
-    """Whether the search has neither dense blocks nor symmetry to work with."""
-    from kirkman.solvers._exact.bitset.search import obstacle
-
-    problem = run.problem
-    if obstacle(problem) or _suits_search(problem):
-        return False
-    return not _is_large_orbit(run.symmetry.largest_orbit, problem)
-
-
 def _has_small_cover(problem: Problem) -> bool:
     """Whether a few greedy picks serve every block."""
     blocks, chosen = problem.blocks, problem.required.copy()
     for _ in range(_FEW):
-        gains = blocks.dual.counts(blocks.counts(chosen) < problem.times)
+        gains = blocks.dual.counts(blocks.counts(chosen) < problem.needs)
         chosen[(gains * ~(chosen | problem.forbidden)).argmax()] = True
-    return problem.unweighted and bool((blocks.counts(chosen) >= problem.times).all())
+    return problem.unweighted and bool((blocks.counts(chosen) >= problem.needs).all())

@@ -2,8 +2,8 @@
 
 import hashlib
 import math
-from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ from kirkman import InputError, NoCoverError
 from kirkman._arguments import shown, whole_number
 from kirkman.designs import Design
 from kirkman.designs._costs import Cost, checked_costs, exact
-from kirkman.designs._design import MAX_POINTS
+from kirkman.designs._design import MAX_POINTS, incidence_of
 from kirkman.designs._incidence import Incidence, Indices
 from kirkman.designs._structure import two_design
 
@@ -23,6 +23,9 @@ MAX_TOTAL_COST = 10**15
 
 Points = NDArray[np.bool_]
 """A set of points, as a flag for each."""
+
+PerBlock = int | Sequence[int]
+"""One number for all blocks, or one for each of `design.blocks`."""
 
 
 class Balance(NamedTuple):
@@ -34,10 +37,11 @@ class Balance(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """Choose points at least cost, so that each block holds from `times` to `cap` of them.
+    """Choose points at least cost, so that each block holds from its need to its cap of them.
 
-    Costs are whole multiples of `unit`. Blocks are distinct. Only in the problem on a subgroup's
-    orbits can a block hold a point more than once.
+    `least` and `most` give those for all blocks or for each. Costs are whole multiples of `unit`.
+    Blocks are distinct. Only in the problem on a subgroup's orbits can a block hold a point more
+    than once. If it is `complemented`, the user asks about the points that are not chosen.
     """
 
     blocks: Incidence
@@ -45,17 +49,35 @@ class Problem:
     unit: Fraction
     required: Points
     forbidden: Points
-    times: int
-    cap: int | None
+    least: int | Indices
+    most: int | Indices | None
+    complemented: bool = False
 
     @property
     def point_count(self) -> int:
         return self.blocks.point_count
 
     @cached_property
+    def needs(self) -> Indices:
+        """The fewest points that each block can hold."""
+        return np.zeros(len(self.blocks), dtype=np.intp) + self.least
+
+    @cached_property
     def caps(self) -> Indices:
         """The most points that each block can hold."""
-        return np.minimum(self.blocks.sizes, MAX_POINTS if self.cap is None else self.cap)
+        return np.minimum(self.blocks.sizes, MAX_POINTS if self.most is None else self.most)
+
+    @cached_property
+    def times(self) -> int | None:
+        """The need of every block, if they all have the same."""
+        if not len(self.blocks):
+            return 1
+        return None if np.ptp(self.needs) else int(self.needs[0])
+
+    @cached_property
+    def capped(self) -> bool:
+        """Whether some block cannot be chosen whole."""
+        return bool((self.caps < self.blocks.sizes).any())
 
     @cached_property
     def unweighted(self) -> bool:
@@ -92,9 +114,10 @@ class Problem:
 
     @cached_property
     def digest(self) -> str:
-        """A fingerprint that tells this problem from any other."""
+        """A fingerprint that tells this problem from any other. Checkpoints hold it."""
         arrays = self.blocks.members, self.blocks.starts, self.costs, self.required, self.forbidden
-        digest = hashlib.sha256(f"{self.unit} {self.times} {self.cap}".encode())
+        least, most = (np.asarray(bound).tolist() for bound in (self.least, self.most))
+        digest = hashlib.sha256(f"{self.unit} {least} {most}".encode())
         for array in arrays:
             digest.update(f" {len(array)} ".encode() + array.astype("<i8").tobytes())
         return digest.hexdigest()
@@ -105,42 +128,71 @@ class Problem:
     def __hash__(self) -> int:
         return hash(self.digest)
 
+    def bounded_blocks(self) -> Iterator[tuple[list[int], int, int]]:
+        """The points, the need and the cap of each block."""
+        return zip(self.blocks.lists(), self.needs.tolist(), self.caps.tolist(), strict=True)
+
     def cost(self, chosen: Points) -> int:
         return int(self.costs[chosen].sum())
+
+    def amount(self, cost: int) -> int | Fraction:
+        """A cost as the user sees it."""
+        amount = (int(self.costs.sum()) - cost if self.complemented else cost) * self.unit
+        return int(amount) if amount.denominator == 1 else amount
 
     def is_cover(self, chosen: Points) -> bool:
         counts = self.blocks.counts(chosen)
         conditions = chosen[self.required].all() and not chosen[self.forbidden].any()
-        return bool(conditions and ((self.times <= counts) & (counts <= self.caps)).all())
+        return bool(conditions and ((self.needs <= counts) & (counts <= self.caps)).all())
+
+    def clashing_blocks(self) -> NDArray[np.bool_]:
+        """The blocks that alone leave no cover."""
+        allowed, held = self.blocks.counts(~self.forbidden), self.blocks.counts(self.required)
+        return (np.minimum(allowed, self.caps) < self.needs) | (self.caps < held)
 
     def counts_pairs(self, budget: int) -> bool:
         """Whether counting pairs helps: in a 2-design, against covers of under half the points."""
-        return self.unweighted and 2 * budget < self.point_count and self.balance is not None
+        plain = self.unweighted and bool(self.times)
+        return plain and 2 * budget < self.point_count and self.balance is not None
+
+    def complement(self) -> "Problem":
+        """The problem whose covers are the complements of these."""
+        sizes = self.blocks.sizes
+        needs, caps = sizes - self.caps, sizes - self.needs
+        return Problem(
+            self.blocks, self.costs, self.unit, self.forbidden, self.required, needs, caps, True
+        )
 
     def on_orbits(self, orbit: Indices) -> "Problem":
         """The problem whose points are the sets `orbit == 0`, `orbit == 1` and so on."""
         count = int(orbit.max(initial=-1)) + 1
         owners, members = self.blocks.owners, orbit[self.blocks.members]
-        if self.times == 1 and self.cap is None:
+        if self.needs.max(initial=0) <= 1 and not self.capped:
             # How often an orbit meets a block then makes no difference.
             places = np.sort(owners * count + members)
             owners, members = np.divmod(places[np.diff(places, prepend=-1) > 0], count)
         starts = np.searchsorted(owners, np.arange(len(self.blocks) + 1))
+        # Floats hold these sums exactly, since the total cost is below 2⁵³.
         costs, required, forbidden = (
             np.bincount(orbit, values, count).astype(np.intp)
             for values in (self.costs, self.required, self.forbidden)
         )
-        blocks = Incidence(count, members, starts).distinct()
-        return Problem(blocks, costs, self.unit, required > 0, forbidden > 0, self.times, self.cap)
+        blocks = Incidence(count, members, starts)
+        return replace(
+            self, blocks=blocks, costs=costs, required=required > 0, forbidden=forbidden > 0
+        ).merged()
 
-
-def as_design(design: Any) -> Design:
-    """A Design from itself, from a list of blocks, or from a graph, whose blocks are its edges."""
-    if isinstance(design, Design):
-        return design
-    if hasattr(design, "edges") and hasattr(design, "nodes"):
-        return Design([list(dict.fromkeys(edge)) for edge in design.edges()], points=list(design))
-    return Design(design)
+    def merged(self) -> "Problem":
+        """The problem with equal blocks made one, under the strictest of their bounds."""
+        blocks = self.blocks.distinct()
+        if not isinstance(self.least, np.ndarray) and not isinstance(self.most, np.ndarray):
+            return replace(self, blocks=blocks)
+        numbers: dict[bytes, int] = {}
+        place = [numbers.setdefault(key, len(numbers)) for key in self.blocks.as_sets()]
+        needs, caps = np.zeros(len(blocks), dtype=np.intp), blocks.sizes.copy()
+        np.maximum.at(needs, place, self.needs)
+        np.minimum.at(caps, place, self.caps)
+        return replace(self, blocks=blocks, least=needs, most=caps)
 
 
 def pose(
@@ -148,29 +200,69 @@ def pose(
     costs: Mapping[Any, Cost] | None = None,
     required: Iterable[Hashable] = (),
     forbidden: Iterable[Hashable] = (),
-    times: int = 1,
-    cap: int | None = None,
+    times: PerBlock = 1,
+    cap: PerBlock | None = None,
 ) -> Problem:
     """Check the conditions, and refuse at once those that plainly leave no cover."""
-    times = whole_number("times", times, 1, MAX_POINTS)
-    cap = None if cap is None else whole_number("the cap", cap, times, MAX_POINTS)
+    stated = state(design, costs, required, forbidden, times, cap)
+    if clash := plain_clash(design, stated):
+        raise NoCoverError(clash)
+    return stated.merged()
+
+
+def state(
+    design: Design,
+    costs: Mapping[Any, Cost] | None,
+    required: Iterable[Hashable],
+    forbidden: Iterable[Hashable],
+    times: PerBlock,
+    cap: PerBlock | None,
+    least_times: int = 1,
+) -> Problem:
+    """The conditions as numbers, on the design's own blocks. Equal blocks are still to merge."""
+    blocks = incidence_of(design)
+    least = _per_block("times", times, least_times, len(blocks))
+    least_cap = least if isinstance(least, int) else 0
+    most = None if cap is None else _per_block("the cap", cap, least_cap, len(blocks))
     whole, unit = _whole_costs(design, design.costs if costs is None else costs)
-    wanted, banned = _flags(design, required, "required"), _flags(design, forbidden, "forbidden")
+    wanted, banned = flags(design, required, "required"), flags(design, forbidden, "forbidden")
     if (both := wanted & banned).any():
         raise InputError(f"{shown(design.points[both.argmax()])} is both required and forbidden")
-    blocks = design._incidence
-    allowed = blocks.counts(~banned)
-    if (allowed < times).any():
-        block = int((allowed < times).argmax())
-        why = f"needs {times} points and can have only {allowed[block]}"
-        raise _no_cover(design, block, why if allowed[block] else "has only forbidden points")
-    if cap is not None and (over := blocks.counts(wanted) > cap).any():
-        raise _no_cover(design, int(over.argmax()), f"has more required points than the cap, {cap}")
-    return Problem(blocks.distinct(), whole, unit, wanted, banned, times, cap)
+    return Problem(blocks, whole, unit, wanted, banned, least, most)
 
 
-def _no_cover(design: Design, block: int, why: str) -> NoCoverError:
-    return NoCoverError(f"no cover exists: block {block + 1}, {shown(design.blocks[block])}, {why}")
+def plain_clash(design: Design, stated: Problem) -> str | None:
+    """Why no cover exists, if one block shows it."""
+    if not (clashing := stated.clashing_blocks()).any():
+        return None
+    j = int(clashing.argmax())
+    points, need, cap = stated.blocks[j], stated.needs[j], stated.caps[j]
+    if stated.required[points].sum() > cap:
+        why = f"has more required points than the cap, {cap}"
+    elif allowed := (~stated.forbidden[points]).sum():
+        why = f"needs {need} points and can have only {min(allowed, cap)}"
+    else:
+        why = "has only forbidden points"
+    return f"no cover exists: {block_name(design, j)}, {why}"
+
+
+def block_name(design: Design, block: int) -> str:
+    """A block's number and points, for a message."""
+    points = tuple(design.points[point] for point in incidence_of(design)[block])
+    return f"block {block + 1}, {shown(points)}"
+
+
+def _per_block(name: str, given: PerBlock, least: int, blocks: int) -> int | Indices:
+    """One number from `least` up, or one from 0 up for each block."""
+    if not isinstance(given, list | tuple | range | np.ndarray):
+        return whole_number(name, given, least, MAX_POINTS)
+    if len(given) != blocks:
+        raise InputError(f"{name} has {len(given):,} numbers, for {blocks:,} blocks")
+    checked = [
+        whole_number(f"{name} of block {block}", number, 0, MAX_POINTS)
+        for block, number in enumerate(given, 1)
+    ]
+    return np.array(checked, dtype=np.intp)
 
 
 def _whole_costs(design: Design, costs: Mapping[Any, Cost] | None) -> tuple[Indices, Fraction]:
@@ -192,13 +284,14 @@ def _whole_costs(design: Design, costs: Mapping[Any, Cost] | None) -> tuple[Indi
     return np.array(whole, dtype=np.intp), unit
 
 
-def _flags(design: Design, labels: Iterable[Hashable], name: str) -> Points:
+def flags(design: Design, labels: Iterable[Hashable], name: str) -> Points:
+    """The set of points with these labels. `name` says what they are, for a message."""
     if isinstance(labels, str | bytes) or not isinstance(labels, Iterable):
         raise InputError(f"{name} must be a list of points, not {shown(labels)}")
-    numbers = {point: number for number, point in enumerate(design.points)}
-    flags = np.zeros(len(numbers), dtype=bool)
+    chosen, labels = np.zeros(len(design.points), dtype=bool), list(labels)
+    numbers = {point: number for number, point in enumerate(design.points)} if labels else {}
     for label in labels:
         if not isinstance(label, Hashable) or label not in numbers:
-            raise InputError(f"{shown(label)} is {name}, but is not a point of the design")
-        flags[numbers[label]] = True
-    return flags
+            raise InputError(f"{name}: {shown(label)} is not a point of the design")
+        chosen[numbers[label]] = True
+    return chosen

@@ -1,15 +1,26 @@
 """The result of `minimum_cover`."""
 
-from collections.abc import Hashable
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from html import escape
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from kirkman._arguments import shown
+import numpy as np
+
+from kirkman._arguments import seconds_allowed, shown
 from kirkman.designs import Design
 from kirkman.designs._costs import Cost
+from kirkman.designs._design import html_table, incidence_of
+from kirkman.designs._incidence import Indices
+from kirkman.designs._symmetry.bliss import LeviGraph
+from kirkman.designs._symmetry.groups import _group
+
+if TYPE_CHECKING:
+    from sympy.combinatorics import PermutationGroup
 
 
 @dataclass(frozen=True, repr=False)
@@ -18,7 +29,8 @@ class Cover:
 
     It is `optimal` if the two meet. `reason` says how the bound was established, `seconds` how
     long the call took, and `proof` where its certificate was written, if one was. Costs are exact:
-    integers if they are whole, and fractions otherwise.
+    integers if they are whole, and fractions otherwise. A largest set has a proved `upper_bound`,
+    and its own cost is the lower bound. It has a length, and yields and holds its points.
     """
 
     points: tuple[Hashable, ...]
@@ -28,6 +40,22 @@ class Cover:
     seconds: float = field(compare=False)
     design: Design
     proof: Path | None = None
+    upper_bound: int | Fraction | None = None
+    by_theorem: bool = False
+    """Whether the bound rests on the theorem for planes over a field."""
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def __iter__(self) -> Iterator[Hashable]:
+        return iter(self.points)
+
+    def __contains__(self, point: object) -> bool:
+        return point in self.points
+
+    def __bool__(self) -> bool:
+        """An empty cover is a result like any other."""
+        return True
 
     @property
     def size(self) -> int:
@@ -36,8 +64,30 @@ class Cover:
 
     @property
     def optimal(self) -> bool:
-        """Whether it is proved that no cover costs less."""
-        return self.cost == self.lower_bound
+        """Whether it is proved that no cover is better."""
+        return self.cost == (self.lower_bound if self.upper_bound is None else self.upper_bound)
+
+    @property
+    def intersections(self) -> dict[int, int]:
+        """How many blocks hold each number of the cover's points, for the numbers that occur."""
+        blocks = np.bincount(incidence_of(self.design).counts(self._flags()))
+        return {held: count for held, count in enumerate(blocks.tolist()) if count}
+
+    def stabiliser(self, *, time_limit: float | None = None) -> PermutationGroup:
+        """The design's automorphisms that keep the cover, as `automorphism_group` gives them."""
+        blocks, seconds = incidence_of(self.design), seconds_allowed(time_limit)
+        graph = LeviGraph(blocks.distinct())
+        generators = graph.generators(self._flags(), blocks.multiplicities(), seconds)
+        return _group(generators[:, : blocks.point_count])
+
+    def stabiliser_order(self, *, time_limit: float | None = None) -> int:
+        """The order of the stabiliser, which sympy can take far longer to find."""
+        blocks, seconds = incidence_of(self.design), seconds_allowed(time_limit)
+        return LeviGraph(blocks.distinct()).order(self._flags(), blocks.multiplicities(), seconds)
+
+    def _flags(self) -> Indices:
+        held = set(self.points)
+        return np.array([point in held for point in self.design.points], dtype=np.intp)
 
     def to_dict(self) -> dict[str, Any]:
         """The result as plain values for JSON; a cost that is not whole becomes a float."""
@@ -46,6 +96,8 @@ class Cover:
             "size": self.size,
             "cost": plain_number(self.cost),
             "lower_bound": plain_number(self.lower_bound),
+            **({} if self.upper_bound is None else {"upper_bound": plain_number(self.upper_bound)}),
+            "intersections": self.intersections,
             "optimal": self.optimal,
             "reason": self.reason,
             "seconds": round(self.seconds, 3),
@@ -53,23 +105,23 @@ class Cover:
         }
 
     def __repr__(self) -> str:
-        return f"<Cover {self._summary()}: {shown(self.points)}>"
-
-    def _summary(self) -> str:
-        cost = "" if self.cost == self.size else f" at cost {plain_number(self.cost)}"
-        bound = f"not proved optimal, lower bound {plain_number(self.lower_bound)}"
-        points = f"{self.size} point{'s' * (self.size != 1)}"
-        return f"of {points}{cost}, {'optimal' if self.optimal else bound}"
+        return f"<{cover_summary(self)}: {shown(self.points)}>"
 
     def _repr_html_(self) -> str:
-        caption = f"<p>Cover {self._summary()}, by {escape(self.reason)}</p>"
-        return caption + self.design._html(marked=frozenset(self.points))
+        caption = f"<p>{cover_summary(self)}, by {escape(self.reason)}</p>"
+        return caption + html_table(self.design, frozenset(self.points))
+
+
+def cover_summary(cover: Cover) -> str:
+    """The size and the standing of a cover, in words."""
+    kind, bound = "Cover", f"lower bound {plain_number(cover.lower_bound)}"
+    if cover.upper_bound is not None:
+        kind, bound = "Set", f"upper bound {plain_number(cover.upper_bound)}"
+    points = "1 point" if cover.size == 1 else f"{cover.size} points"
+    cost = "" if cover.cost == cover.size else f" at cost {plain_number(cover.cost)}"
+    standing = "optimal" if cover.optimal else f"not proved optimal, {bound}"
+    return f"{kind} of {points}{cost}, {standing}"
 
 
 def plain_number(cost: Cost) -> int | float:
     return cost if isinstance(cost, int) else float(cost)
-
-
-def exact_amount(multiple: int, unit: Fraction) -> int | Fraction:
-    amount = multiple * unit
-    return int(amount) if amount.denominator == 1 else amount

@@ -1,5 +1,6 @@
 """Lower bounds by counting: weights on blocks that no point can serve for less than they total."""
 
+from collections import Counter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,7 +24,7 @@ class Packing(NamedTuple):
     def bound(self) -> int:
         return -(-self.total // self.denominator)
 
-    def too_dear(self, budget: int) -> Points:
+    def too_expensive(self, budget: int) -> Points:
         """The free points that no cover within the budget can hold."""
         spare = max(0, budget * self.denominator - self.total)
         return np.asarray(self.residues > spare)
@@ -33,23 +34,29 @@ class Packing(NamedTuple):
 
 
 def weigh(problem: Problem, case: Case, weights: Any, denominator: int) -> Packing:
-    """Any weights give a bound: their total, less what each free point carries beyond its cost."""
-    needs = np.maximum(problem.times - problem.blocks.counts(case.chosen), 0)
-    # Python's integers, since the products can pass 64 bits.
-    weights = np.where(needs > 0, weights, 0).astype(object)
+    """Weights of 0 or more give a bound: their total, less what free points carry beyond cost."""
+    if denominator < 1 or weights.dtype.kind == "f" or (weights < 0).any():
+        raise AssertionError("a packing needs whole weights from 0, over a denominator above 0")
+    needs = np.maximum(problem.needs - problem.blocks.counts(case.chosen), 0)
+    largest = int(weights.max(initial=0)) * (len(problem.blocks.members) + int(needs.sum()))
+    largest += int(problem.costs.sum()) * denominator
+    # Python's integers where the sums could pass 64 bits.
+    exact = object if max(largest, denominator) >= 2**62 else np.int64
+    weights = np.where(needs > 0, weights, 0).astype(exact)
     pencils = problem.blocks.dual
     loads = np.diff(np.append(0, np.cumsum(weights[pencils.members]))[pencils.starts])
-    residues = np.where(case.free, problem.costs.astype(object) * denominator - loads, 0)
-    total = problem.cost(case.chosen) * denominator + (weights * needs).sum()
-    total += np.minimum(residues, 0).sum()
-    return Packing(weights, denominator, int(total), np.maximum(residues, 0))
+    residues = np.where(case.free, problem.costs.astype(exact) * denominator - loads, 0)
+    total = problem.cost(case.chosen) * denominator + int((weights * needs).sum())
+    total += int(np.minimum(residues, 0).sum())
+    return Packing(weights, denominator, total, np.maximum(residues, 0))
 
 
 def count_simply(run: Run) -> None:
     """Two packings that need no solver: the same weight on every block, and disjoint blocks."""
     problem, blocks = run.problem, run.problem.blocks
     free = ~(problem.required | problem.forbidden)
-    loads = blocks.dual.counts(blocks.counts(problem.required) < problem.times)
+    lacking = blocks.counts(problem.required) < problem.needs
+    loads = blocks.dual.counts(lacking)
     if not (serving := np.flatnonzero(free & (loads > 0))).size:
         return
     limiting = serving[np.argmin(problem.costs[serving] / loads[serving])]
@@ -57,13 +64,16 @@ def count_simply(run: Run) -> None:
     _prove(run, weights, int(loads[limiting]), "counting the blocks that each point can serve")
     if run.settled or len(blocks.members) > MAX_LP_INCIDENCES:
         return
-    residue = np.where(free, problem.costs, problem.costs.sum()).tolist()
+    residue, is_free = problem.costs.tolist(), free.tolist()
     rows, weights = blocks.lists(), np.zeros(len(blocks), dtype=np.intp)
-    for block in np.argsort(blocks.counts(loads * free), kind="stable").tolist():
-        if not problem.required[blocks[block]].any():
-            weights[block] = weight = min(residue[point] for point in rows[block])
-            for point in rows[block]:
-                residue[point] -= weight
+    order = np.argsort(blocks.counts(loads * free), kind="stable")
+    for block in order[lacking[order]].tolist():
+        # A point that stands twice in a block carries its weight twice.
+        repeats = Counter(point for point in rows[block] if is_free[point])
+        weight = min((residue[point] // count for point, count in repeats.items()), default=0)
+        weights[block] = weight
+        for point, count in repeats.items():
+            residue[point] -= weight * count
     _prove(run, weights, 1, "disjoint blocks" if problem.unweighted else "a packing of blocks")
 
 
@@ -87,7 +97,7 @@ def thinned(problem: Problem, shares: Any) -> Points:
     held, optional = problem.blocks.counts(chosen), np.flatnonzero(chosen & ~problem.required)
     for point in optional[np.lexsort((-problem.costs[optional], shares[optional]))]:
         pencil = problem.blocks.dual[point]
-        if (held[pencil] > problem.times).all():
+        if (held[pencil] > problem.needs[pencil]).all():
             chosen[point] = False
             held[pencil] -= 1
     return np.asarray(chosen)
@@ -95,7 +105,7 @@ def thinned(problem: Problem, shares: Any) -> Points:
 
 def _prove(run: Run, weights: Any, denominator: int, reason: str) -> None:
     packing = weigh(run.problem, whole(run.problem), weights, denominator)
-    run.too_dear |= packing.too_dear(run.upper)
+    run.too_expensive |= packing.too_expensive(run.upper)
     run.prove(
         packing.bound,
         reason,

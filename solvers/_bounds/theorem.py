@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kirkman import InputError
-from kirkman.designs import Design
+from kirkman.designs import DesignLike
+from kirkman.designs._design import as_design, incidence_of
 from kirkman.designs._incidence import Incidence, Indices
-from kirkman.solvers._problem import Points, Problem, as_design
+from kirkman.solvers._problem import Points, Problem
 from kirkman.solvers._run import Run
 
 THEOREM = "the theorem of Jamison and Brouwer–Schrijver for planes over a field"
@@ -22,15 +23,15 @@ class Coordinates(NamedTuple):
     pairs: Indices
 
 
-def crossing_cover(plane: Any) -> tuple[Hashable, ...]:
+def crossing_cover(plane: DesignLike) -> tuple[Hashable, ...]:
     """The 2n−1 points on two crossing blocks of an affine plane of order n.
 
     They form a cover, since no block is parallel to both.
     """
-    design: Design = as_design(plane)
+    design = as_design(plane)
     if not (verdict := design.is_affine_plane()):
         raise InputError(f"two crossing blocks cover only an affine plane, but {verdict.reason}")
-    return tuple(design.points[point] for point in np.flatnonzero(crossing(design._incidence)))
+    return tuple(design.points[point] for point in np.flatnonzero(crossing(incidence_of(design))))
 
 
 def crossing(lines: Incidence) -> Points:
@@ -48,7 +49,7 @@ def is_affine_plane(problem: Problem) -> bool:
 def apply_theorem(run: Run) -> None:
     """Prove that 2q−1 points are needed, if the blocks are the lines of a plane over GF(q)."""
     problem = run.problem
-    if not problem.unweighted or not is_affine_plane(problem):
+    if not problem.unweighted or not problem.needs.all() or not is_affine_plane(problem):
         return
     if (field := coordinatise(problem.blocks)) is None:
         return
@@ -57,7 +58,7 @@ def apply_theorem(run: Run) -> None:
         add, multiply, pairs = (table.tolist() for table in field)
         return {"kind": "polynomial", "add": add, "multiply": multiply, "coordinates": pairs}
 
-    run.prove(2 * len(field.add) - 1, THEOREM, argument)
+    run.prove(2 * len(field.add) - 1, THEOREM, argument, by_theorem=True)
 
 
 def coordinatise(lines: Incidence) -> Coordinates | None:

@@ -1,55 +1,118 @@
 """Writing certificates, in the format that `kirkman.proofs` reads."""
 
+import gzip
 import json
-from collections.abc import Mapping
+from collections.abc import Hashable, Sequence
+from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from kirkman import InputError
+from kirkman._arguments import shown
 from kirkman._files import FilePath, write_file
-from kirkman.designs import Design
-from kirkman.designs._incidence import Indices
 from kirkman.proofs.checker import FORMAT
-from kirkman.solvers._exact.case import Step
-from kirkman.solvers._run import Run
+from kirkman.solvers._certificates.parts import Parts
+from kirkman.solvers._problem import Points, Problem
+from kirkman.solvers._question import Question
+from kirkman.solvers._run import Argument, Run
+
+VERSION = 2
+
+# A case analysis up to this long is written as plain JSON, and a longer one as a stream.
+MAX_PLAIN_BYTES = 8_000_000
 
 
-def write_certificate(path: FilePath, design: Design, run: Run) -> None:
-    """Write the proof that the run's best cover is a minimum."""
-    problem = run.problem
-    assert run.best is not None and run.argument is not None
-    certificate = {
+def check_labels(labels: Sequence[Hashable]) -> None:
+    """Refuse labels that a certificate cannot hold."""
+    for label in labels:
+        if isinstance(label, tuple):
+            check_labels(label)
+        elif isinstance(label, bool) or not isinstance(label, int | str):
+            rule = "integers, strings or tuples of those"
+            raise InputError(f"a certificate needs labels that are {rule}, not {shown(label)}")
+
+
+def write_bound(path: FilePath, question: Question, run: Run) -> None:
+    """Write the strongest claim that the run has an argument for."""
+    if run.argued < run.upper:
+        claim = _claim(question, "bound", run.best, run.argued)
+    elif run.best is None:
+        claim = _claim(question, "none", None, None)
+    else:
+        claim = _claim(question, "maximum" if question.largest else "minimum", run.best, run.upper)
+    _write(path, claim, run.argument)
+
+
+def write_count(
+    path: FilePath, question: Question, run: Run, classes: list[Points], count: int, parts: Parts
+) -> None:
+    """Write the proof that the images of `classes` are all the best covers, `count` of them."""
+    claim = _claim(question, "count", run.best, run.upper)
+    _write(path, claim | {"count": count, "classes": list(map(_numbers, classes))}, parts)
+
+
+def write_clash(path: FilePath, question: Question) -> None:
+    """Write the proof that no cover exists, where one block or one orbit shows it."""
+    argument = _clash_argument(question.problem)
+    _write(path, _claim(question, "none", None, None), lambda: argument)
+
+
+def _clash_argument(problem: Problem) -> dict[str, Any]:
+    if (problem.required & problem.forbidden).any():
+        return {"kind": "cases", "parts": [["", [["closed"]]]]}
+    block = int(problem.clashing_blocks().argmax())
+    points, cap_row = problem.blocks[block], len(problem.blocks) + block
+    if (~problem.forbidden[points]).sum() < problem.needs[block]:
+        rows = [block]
+    elif problem.required[points].sum() > problem.caps[block]:
+        rows = [cap_row]
+    else:
+        rows = [block, cap_row]
+    # The rows fall short by a point at least, which at this weight is more than any cover costs.
+    weight = int(problem.costs.sum()) + 1
+    return {"kind": "counting", "denominator": 1, "weights": [[row, weight] for row in rows]}
+
+
+def _claim(question: Question, kind: str, best: Points | None, bound: int | None) -> dict[str, Any]:
+    stated = question.stated
+    if question.largest and bound is not None:
+        bound = int(stated.costs.sum()) - bound
+    return {
         "format": FORMAT,
-        "version": 1,
-        "points": design.to_dict()["points"],
-        "blocks": problem.blocks.lists(),
-        "costs": problem.costs.tolist(),
-        "cost_unit": [problem.unit.numerator, problem.unit.denominator],
-        "required": np.flatnonzero(problem.required).tolist(),
-        "forbidden": np.flatnonzero(problem.forbidden).tolist(),
-        "times": problem.times,
-        "cap": problem.cap,
-        "cover": np.flatnonzero(run.best).tolist(),
-        "lower_bound": run.upper,
-        "argument": run.argument(),
+        "version": VERSION,
+        "claim": kind,
+        "points": question.design.points,
+        "blocks": stated.blocks.lists(),
+        "costs": stated.costs.tolist(),
+        "cost_unit": [stated.unit.numerator, stated.unit.denominator],
+        "required": _numbers(stated.required),
+        "forbidden": _numbers(stated.forbidden),
+        "times": np.asarray(stated.least).tolist(),
+        "cap": np.asarray(stated.most).tolist(),
+        "subgroup": question.generators.tolist() if question.has_subgroup else None,
+        "largest": question.largest,
+        "cover": None if best is None else _numbers(question.answer(best)),
+        "upper_bound" if question.largest else "lower_bound": bound,
     }
-    write_file(path, json.dumps(certificate, separators=(",", ":")) + "\n")
 
 
-def case_analysis(
-    steps: Mapping[tuple[int, ...], Step], logs: Mapping[tuple[int, ...], Indices]
-) -> dict[str, Any]:
-    """The splitter's steps and the jobs' logs in one list, with each permutation given once."""
-    from kirkman.solvers._exact.bitset.search import logged_steps
+def _write(path: FilePath, claim: dict[str, Any], argument: Argument) -> None:
+    if not isinstance(argument, Parts):
+        write_file(path, _line(claim | {"argument": argument()}))
+    elif argument.plain_size > MAX_PLAIN_BYTES or Path(path).suffix == ".gz":
+        head = gzip.compress(_line(claim | {"argument": {"kind": "cases"}}), mtime=0)
+        write_file(path, chain([head], argument.chunks()))
+    else:
+        parts = b",".join(gzip.decompress(b"".join(argument.chunks())).splitlines())
+        head = _line(claim).removesuffix(b"}\n")
+        write_file(path, b'%s,"argument":{"kind":"cases","parts":[%s]}}\n' % (head, parts))
 
-    numbers: dict[tuple[int, ...], int] = {}
 
-    def numbered(part: Any) -> Any:
-        if not isinstance(part, np.ndarray):
-            return part
-        return [numbers.setdefault(tuple(row), len(numbers)) for row in part.tolist()]
+def _line(value: dict[str, Any]) -> bytes:
+    return json.dumps(value, separators=(",", ":")).encode() + b"\n"
 
-    ordered: list[Step] = []
-    for path in sorted([*steps, *logs]):
-        ordered += [list(map(numbered, steps[path]))] if path in steps else logged_steps(logs[path])
-    return {"kind": "cases", "permutations": list(numbers), "steps": ordered}
+
+def _numbers(points: Points) -> list[int]:
+    return np.flatnonzero(points).tolist()

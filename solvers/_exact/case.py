@@ -1,5 +1,6 @@
 """Cases, and what comes of working on one."""
 
+import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -10,12 +11,21 @@ Step = list[Any]
 """One step of a certificate's case analysis."""
 
 
+class Row(NamedTuple):
+    """The coefficients of the chosen ones among these points add up to `least` or more."""
+
+    points: tuple[int, ...]
+    coefficients: tuple[int, ...]
+    least: int
+
+
 class Case(NamedTuple):
-    """The covers that hold `chosen`, miss `excluded` and keep each block within its cap."""
+    """The covers that hold `chosen`, miss `excluded`, keep within `caps` and satisfy `rows`."""
 
     chosen: Points
     excluded: Points
     caps: Indices
+    rows: tuple[Row, ...] = ()
 
     @property
     def free(self) -> Points:
@@ -23,19 +33,27 @@ class Case(NamedTuple):
 
     def fix(self, chosen: Any = (), excluded: Any = ()) -> "Case":
         """The case with the points of these numbers in, and out."""
-        fixed = Case(self.chosen.copy(), self.excluded.copy(), self.caps)
+        fixed = self._replace(chosen=self.chosen.copy(), excluded=self.excluded.copy())
         fixed.chosen[list(chosen)] = True
         fixed.excluded[list(excluded)] = True
         return fixed
 
 
 class Outcome(NamedTuple):
-    """Each cover of the case within the budget is in `covers` or in one of the cases `left`."""
+    """Each cover of the case within the budget is in `covers` or in one of the cases `left`.
+
+    `log` holds the encoded steps that show it, and `left` is the stack after them, top first.
+    """
 
     covers: Sequence[Points] = ()
     left: Sequence[Case] = ()
-    log: Indices | None = None
+    log: bytes | None = None
     steps: int = 0
+
+
+def encoded(steps: Sequence[Step]) -> bytes:
+    """Steps as they stand in a certificate. They may hold numpy's arrays and integers."""
+    return json.dumps(steps, separators=(",", ":"), default=lambda part: part.tolist()).encode()
 
 
 def whole(problem: Problem) -> Case:
@@ -52,10 +70,10 @@ def propagate(problem: Problem, case: Case) -> Case | None:
     while True:
         held, reach = blocks.counts(case.chosen), blocks.counts(~case.excluded)
         clash = (case.chosen & case.excluded).any()
-        if clash or (held > case.caps).any() or (reach < problem.times).any():
+        if clash or (held > case.caps).any() or (reach < problem.needs).any():
             return None
-        full, tight = held == case.caps, reach == problem.times
+        full, tight = held == case.caps, reach == problem.needs
         if not ((full | tight) & (held < reach)).any():
             return case
         needed, barred = (case.free & (blocks.dual.counts(rule) > 0) for rule in (tight, full))
-        case = Case(case.chosen | needed, case.excluded | barred, case.caps)
+        case = case._replace(chosen=case.chosen | needed, excluded=case.excluded | barred)

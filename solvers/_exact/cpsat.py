@@ -1,7 +1,7 @@
 """The `cp-sat` method: one model for a whole problem, or one for each case."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import lru_cache, partial
 from threading import Event
@@ -11,26 +11,47 @@ import numpy as np
 from ortools.sat.python import cp_model
 
 from kirkman.designs._structure import parallel_classes
-from kirkman.solvers._exact.case import Case, Outcome, whole
+from kirkman.solvers._exact.case import Case, Outcome, Step, whole
 from kirkman.solvers._exact.jobs import Work
+from kirkman.solvers._exact.splitting import Splitter
 from kirkman.solvers._problem import Points, Problem
 from kirkman.solvers._run import Run, core_count
 
+MAX_INCIDENCES = 2_500_000
+MAX_CASES = 2000
+# CP-SAT 9.15 refutes feasible models whose coefficients total over 2³¹ (google/or-tools#5293).
+MAX_TOTAL = 2**30
 # With so few points left to choose, or to leave out, a model is quicker than a further split.
 EASY_PICKS = 8
 
 _POLL = 0.05
+# CP-SAT looks at its clock only between passes over the model, which take about so long a place.
+_SECONDS_A_PLACE = 4e-6
 
 
-def optimise(run: Run, seconds: float) -> None:
-    """Minimise the cost in a single model, for at most so many seconds."""
+def is_trusted(problem: Problem) -> bool:
+    """Whether the costs are small enough to take CP-SAT's word that a budget is too low."""
+    return int(problem.costs.sum()) <= MAX_TOTAL
+
+
+def optimise(run: Run, seconds: float, *, partial_bounds: bool = True) -> None:
+    """Minimise the cost in a single model, for at most so many seconds.
+
+    Costs that are too large are rounded down, so the bound holds but may fall just short. Without
+    `partial_bounds` it counts only if it settles the run.
+    """
     run.clock.check()
-    problem, end = run.problem, time.monotonic() + min(seconds, run.clock.left)
-    model, chosen = _model(problem, whole(problem)._replace(excluded=run.too_dear))
-    model.minimize(cp_model.LinearExpr.weighted_sum(chosen, problem.costs.tolist()))
+    problem = run.problem
+    seconds = min(seconds, run.clock.left - _SECONDS_A_PLACE * _places(problem))
+    if seconds <= _SECONDS_A_PLACE * _places(problem):
+        return
+    end = time.monotonic() + seconds
+    scale = max(1, -(-int(problem.costs.sum()) // MAX_TOTAL))
+    model, chosen = _model(problem, whole(problem)._replace(excluded=run.too_expensive))
+    model.minimize(cp_model.LinearExpr.weighted_sum(chosen, (problem.costs // scale).tolist()))
     if run.best is not None:
-        for variable, value in zip(chosen, run.best.tolist(), strict=True):
-            model.add_hint(variable, value)
+        model.proto.solution_hint.vars.extend(range(problem.point_count))
+        model.proto.solution_hint.values.extend(run.best.astype(int).tolist())
     solver = _solver(run.seed, end)
     # With few workers CP-SAT's own choice leaves out the subsolvers that raise the bound.
     solver.parameters.num_workers = max(2, core_count())
@@ -44,20 +65,61 @@ def optimise(run: Run, seconds: float) -> None:
             run.prove(problem.cost(~problem.forbidden) + 1, "CP-SAT")
         elif status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
             run.offer(_solution(solver, problem))
-            run.prove(solver.response_proto.inner_objective_lower_bound, "CP-SAT")
+            bound = scale * int(solver.response_proto.inner_objective_lower_bound)
+            if partial_bounds or bound >= run.upper:
+                run.prove(bound, "CP-SAT")
 
-    _solve(solver, model, harvest, lambda: run.report("Solving with CP-SAT"))
+    watcher = _Watcher(run.target, problem) if run.target >= 0 else None
+    _solve(solver, model, harvest, lambda: run.report("Solving with CP-SAT"), watcher)
     run.clock.check()
 
 
+class Restarts:
+    """The single model in turns. It cannot be paused, so each turn is far longer than the last."""
+
+    def __init__(self, run: Run, partial_bounds: bool) -> None:
+        self._run, self._partial_bounds, self._turn = run, partial_bounds, 0.0
+        self._spent = False
+
+    @property
+    def finished(self) -> bool:
+        return self._run.finished or self._spent
+
+    def advance(self, seconds: float) -> None:
+        clock = self._run.clock
+        turn, start = max(seconds, 16 * self._turn), clock.used
+        # A last turn leaves some time for improving the cover.
+        self._turn = min(turn, 0.85 * clock.left)
+        optimise(self._run, self._turn, partial_bounds=self._partial_bounds)
+        self._spent = self._turn < turn or clock.used - start < self._turn / 2
+
+
+def _places(problem: Problem) -> int:
+    return len(problem.blocks.members) + problem.point_count
+
+
+class _Watcher(cp_model.CpSolverSolutionCallback):
+    """Stops the solver at the first cover that meets the target."""
+
+    def __init__(self, target: int, problem: Problem) -> None:
+        super().__init__()
+        self._target, self._problem = target, problem
+
+    def on_solution_callback(self) -> None:
+        if self._problem.cost(_solution(self, self._problem)) <= self._target:
+            self.stop_search()
+
+
 class CpSat:
-    """The engine."""
+    """The engine. It keeps no steps, so what it proves has no certificate."""
 
     name = "CP-SAT"
-    most_cases = 2000
 
     def __init__(self, run: Run) -> None:
         self._run = run
+
+    def split(self, budget: int) -> Iterator[Step | Case]:
+        return Splitter(self._run, budget, partial(self.is_easy, budget), MAX_CASES).split()
 
     def is_easy(self, budget: int, case: Case) -> bool:
         problem, free = self._run.problem, int(case.free.sum())
@@ -67,7 +129,7 @@ class CpSat:
     def exact_size(self, budget: int) -> bool:
         """Without a cap, a smaller cover can be padded with any allowed points."""
         problem = self._run.problem
-        return problem.cap is None and problem.counts_pairs(budget)
+        return not problem.capped and problem.counts_pairs(budget)
 
     def work(self, budget: int, stop: Event | None) -> Work:
         run = self._run
@@ -86,6 +148,8 @@ def solve_case(
     stop: Event | None = None,
 ) -> Outcome:
     """Decide whether the case holds a cover that costs from `least` to `budget`."""
+    if not is_trusted(problem):
+        raise AssertionError("CP-SAT may not decide a case with costs this large")
     end = time.monotonic() + seconds
     if problem.counts_pairs(budget):
         model, chosen = _counting_model(problem, case, least, budget)
@@ -124,9 +188,9 @@ def _variables(case: Case) -> tuple[cp_model.CpModel, list[cp_model.IntVar]]:
 def _model(problem: Problem, case: Case) -> tuple[cp_model.CpModel, list[cp_model.IntVar]]:
     model, chosen = _variables(case)
     excluded = case.excluded.tolist()
-    for block, cap in zip(problem.blocks.lists(), case.caps.tolist(), strict=True):
+    for (block, need, _), cap in zip(problem.bounded_blocks(), case.caps.tolist(), strict=True):
         held = cp_model.LinearExpr.sum([chosen[point] for point in block if not excluded[point]])
-        model.add_linear_constraint(held, problem.times, cap)
+        model.add_linear_constraint(held, need, cap)
     return model, chosen
 
 
@@ -137,7 +201,7 @@ def _counting_model(
 
     Each round holds the cover once, and all blocks together hold it `degree` times.
     """
-    assert problem.balance is not None
+    assert problem.balance is not None and problem.times
     total, times = cp_model.LinearExpr.sum, problem.times
     model, chosen = _variables(case)
     size = model.new_int_var(least, budget, "")
@@ -172,10 +236,11 @@ def _solve(
     model: cp_model.CpModel,
     harvest: Callable[[Any], None],
     poll: Callable[[], object],
+    watcher: _Watcher | None = None,
 ) -> None:
     """Solve in a thread, so that Ctrl-C is seen at once and still leaves a result to harvest."""
     with ThreadPoolExecutor(1) as thread:
-        solving = thread.submit(solver.solve, model)
+        solving = thread.submit(solver.solve, model, watcher)
         try:
             while wait([solving], _POLL).not_done:
                 poll()
@@ -188,5 +253,5 @@ def _solve(
             harvest(solving.result())
 
 
-def _solution(solver: cp_model.CpSolver, problem: Problem) -> Points:
+def _solution(solver: cp_model.CpSolver | _Watcher, problem: Problem) -> Points:
     return np.array(list(solver.response_proto.solution)[: problem.point_count], dtype=bool)

@@ -1,147 +1,118 @@
 """Closing the gap between the bound and the best cover, one budget at a time."""
 
-import random
-from collections.abc import Generator, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import closing, contextmanager
-from functools import partial
-from threading import Event
-from typing import Any, Protocol
+import logging
+import math
+from concurrent.futures import Executor
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
 
-from kirkman.designs._incidence import Indices
-from kirkman.solvers._exact.case import Case, Outcome, Step
+from kirkman.solvers._certificates.parts import Parts
+from kirkman.solvers._exact.attempt import Attempt, Engine, Frontier
 from kirkman.solvers._exact.checkpoint import Checkpoint
-from kirkman.solvers._exact.jobs import Job, Jobs, Work
-from kirkman.solvers._exact.splitting import Splitter
-from kirkman.solvers._run import Run, core_count
-
-MAX_PROOF_ENTRIES = 12_000_000
+from kirkman.solvers._run import Run
 
 
-class Engine(Protocol):
-    """A way to decide single cases."""
+class Means(NamedTuple):
+    """Where cases run, where they are saved, and the folder for their steps if those are kept."""
 
-    name: str
-    most_cases: int
+    executor: Executor | None = None
+    checkpoint: Checkpoint | None = None
+    folder: Path | None = None
 
-    def is_easy(self, budget: int, case: Case) -> bool:
-        """Whether the case is not worth splitting."""
-
-    def exact_size(self, budget: int) -> bool:
-        """Whether a case is searched only for covers that use the whole budget."""
-
-    def work(self, budget: int, stop: Event | None) -> Work:
-        """The job for a case. It can be pickled if `stop` is None."""
+    def parts(self, name: str) -> Parts | None:
+        """A place for the steps of one case analysis."""
+        return None if self.folder is None else Parts(self.folder / f"{name}.gz")
 
 
-class Proof:
-    """The steps of a case analysis, gathered from the splitter and the jobs in any order."""
+class Prover:
+    """Has one engine refute budgets, or find covers within them, for as long as it is told."""
 
-    def __init__(self) -> None:
-        self.steps: dict[tuple[int, ...], Step] = {}
-        self.logs: dict[tuple[int, ...], Indices] = {}
-        self.size = 0
+    def __init__(self, run: Run, engine: Engine, means: Means) -> None:
+        self._run, self.engine, self._means = run, engine, means
+        self._logs = means.folder is not None
+        self.attempt: Attempt | None = None
+        self.last_refutation: Attempt | None = None
 
-    def argument(self) -> dict[str, Any]:
-        from kirkman.solvers._certificates.writing import case_analysis
+    @property
+    def _bound(self) -> int:
+        """The bound to raise: with a certificate in view, the one that can be checked."""
+        return self._run.argued if self._logs else self._run.lower
 
-        return case_analysis(self.steps, self.logs)
+    @property
+    def finished(self) -> bool:
+        run = self._run
+        return self._bound >= run.upper or (run.on_target and not run.settled)
 
+    def resume(self, saved: Frontier) -> None:
+        """Take up the cases of a checkpoint, if they serve this engine."""
+        if saved.engine not in (self.engine.name, None) or not self._is_open(saved.budget):
+            return
+        if saved.exact_size and not self.engine.exact_size(saved.budget):
+            return
+        if self._logs and saved.parts is None:
+            return
+        self.attempt = Attempt(self._run, self.engine, saved.budget, saved.parts)
+        self.attempt.resume(saved.jobs.pending.values())
+        self.attempt.seconds = math.inf
 
-def exhaust(
-    run: Run,
-    engine: Engine,
-    executor: Executor | None = None,
-    checkpoint: Checkpoint | None = None,
-    *,
-    proving: bool = False,
-) -> None:
-    """Refute budgets, or find covers within them, until the minimum is known."""
-    while not run.settled:
-        _decide(run, engine, _next_budget(run, checkpoint), executor, checkpoint, proving)
-    if proving and run.best is not None and run.argument is None:
-        _decide(run, engine, run.upper - 1, executor, None, proving, again=True)
+    def advance(self, seconds: float = math.inf) -> None:
+        """Work for about so long, or until the minimum is known."""
+        clock = self._run.clock
+        until = clock.used + seconds
+        while not self.finished and clock.used < until:
+            clock.check()
+            attempt, start = self._current_attempt(), clock.used
+            if attempt.list_cases(until):
+                self._run_jobs(attempt, until)
+            attempt.seconds += clock.used - start
 
+    def _is_open(self, budget: int) -> bool:
+        return self._bound <= budget < self._run.upper
 
-def _next_budget(run: Run, checkpoint: Checkpoint | None) -> int:
-    """Low budgets fall cheaply, and so give a bound to a run that is cut short."""
-    if checkpoint and checkpoint.budget is not None and run.lower <= checkpoint.budget < run.upper:
-        return checkpoint.budget
-    paid = run.problem.costs > 0 if run.best is None else run.best & (run.problem.costs > 0)
-    typical = -(-run.upper // (int(paid.sum()) + (run.best is None) or 1))
-    return run.upper - 1 if run.upper - run.lower <= 2 * typical else run.lower + typical - 1
+    def _current_attempt(self) -> Attempt:
+        if self.attempt and self._is_open(self.attempt.budget):
+            return self.attempt
+        if self.attempt and self.attempt.parts:
+            self.attempt.parts.discard()
+        budget = self._next_budget()
+        parts = self._means.parts(f"{self.engine.name.replace(' ', '-')}-{budget}")
+        self.attempt = Attempt(self._run, self.engine, budget, parts if self._logs else None)
+        return self.attempt
 
+    def _next_budget(self) -> int:
+        """Low budgets fall cheaply, and so give a bound to a run that is cut short."""
+        run = self._run
+        paid = run.problem.costs > 0 if run.best is None else run.best & (run.problem.costs > 0)
+        typical = -(-run.upper // (int(paid.sum()) + (run.best is None) or 1))
+        if run.settled or run.upper - self._bound <= typical:
+            return run.upper - 1
+        return self._bound + typical - 1
 
-def _decide(
-    run: Run,
-    engine: Engine,
-    budget: int,
-    executor: Executor | None,
-    checkpoint: Checkpoint | None,
-    proving: bool,
-    again: bool = False,
-) -> None:
-    proof = Proof() if proving and budget == run.upper - 1 else None
-    exact_size = engine.exact_size(budget)
-    if checkpoint and checkpoint.budget == budget and checkpoint.exact_size <= exact_size:
-        jobs = Jobs(checkpoint.jobs)
-    else:
-        jobs = Jobs(split(run, engine, budget, proof))
-    count = len(jobs.pending)
-    if checkpoint:
-        checkpoint.budget, checkpoint.exact_size = None, exact_size
-        checkpoint.jobs, checkpoint.budget = jobs.pending.values(), budget
-    with closing(outcomes(run, engine, budget, jobs, executor)) as stream:
-        for job, outcome in stream:
-            if outcome.covers:
-                run.offer(outcome.covers[0])
-                return
-            if proof is not None and outcome.log is not None:
-                proof.logs[job.path] = outcome.log
-                proof.size += len(outcome.log)
-                if proof.size > MAX_PROOF_ENTRIES:
-                    proof = None
-                    if again:
+    def _run_jobs(self, attempt: Attempt, until: float) -> None:
+        run, means = self._run, self._means
+        if means.checkpoint:
+            means.checkpoint.follow(attempt)
+        with closing(attempt.outcomes(means.executor, until)) as stream:
+            for job, outcome in stream:
+                if outcome.covers:
+                    if not run.offer(outcome.covers[0]):
+                        raise AssertionError("an engine returned a cover over its budget")
+                    return
+                attempt.record(job, outcome)
+                if self._logs and attempt.parts and attempt.parts.failure:
+                    self._stop_logging(attempt.parts.failure)
+                    if self.finished:
                         return
-    cases = "1 case" if count == 1 else f"{count:,} cases"
-    reason = f"{engine.name}: nothing within {run.amount(budget)} in {cases}"
-    run.prove(budget + 1, reason, proof.argument if proof else None)
+        if attempt.complete:
+            cases = "1 case" if attempt.case_count == 1 else f"{attempt.case_count:,} cases"
+            reason = f"{self.engine.name}: nothing {run.within(attempt.budget)} in {cases}"
+            whole = attempt.parts is not None and not attempt.parts.failure
+            run.prove(attempt.budget + 1, reason, attempt.parts if whole else None)
+            self.attempt, self.last_refutation = None, attempt
+            if self._logs and attempt.parts and attempt.parts.failure:
+                self._stop_logging(attempt.parts.failure)
 
-
-def split(run: Run, engine: Engine, budget: int, proof: Proof | None = None) -> list[Job]:
-    """The jobs for a budget, shuffled so that those done are a fair sample of those left."""
-    cases = {}
-    splitter = Splitter(run, budget, partial(engine.is_easy, budget), engine.most_cases)
-    for place, part in enumerate(splitter.split()):
-        if isinstance(part, Case):
-            cases[place] = part
-            run.report(f"Listing the cases within {run.amount(budget)}", len(cases))
-        elif proof is not None:
-            proof.steps[place,] = part
-    jobs = [Job((place,), case, 1 / len(cases)) for place, case in cases.items()]
-    random.Random(run.seed).shuffle(jobs)
-    return jobs
-
-
-def outcomes(
-    run: Run, engine: Engine, budget: int, jobs: Jobs, executor: Executor | None
-) -> Generator[tuple[Job, Outcome], None, None]:
-    """Run the jobs, while reporting the progress."""
-    with _workers(executor) as (pool, stop):
-        for result in jobs.outcomes(engine.work(budget, stop), pool, run.clock):
-            run.report(f"Searching within {run.amount(budget)}", jobs.share_done, 1)
-            if result is not None:
-                yield result
-
-
-@contextmanager
-def _workers(executor: Executor | None) -> Iterator[tuple[Executor, Event | None]]:
-    if executor is not None:
-        yield executor, None
-        return
-    pool, stop = ThreadPoolExecutor(core_count()), Event()
-    try:
-        yield pool, stop
-    finally:
-        stop.set()
-        pool.shutdown(cancel_futures=True)
+    def _stop_logging(self, why: str) -> None:
+        logging.getLogger("kirkman").warning("The steps of the proof are not kept: %s.", why)
+        self._logs = False

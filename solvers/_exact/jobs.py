@@ -1,18 +1,20 @@
 """Running cases as independent jobs. A case stays pending until its own outcome comes back."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Executor, Future
+from contextlib import suppress
 from queue import Empty, SimpleQueue
+from threading import Event
 from typing import NamedTuple
 
 from kirkman import KirkmanError
 from kirkman._clock import Clock
 from kirkman.solvers._exact.case import Case, Outcome
 
-ATTEMPTS = 4
+TRIES = 4
 
-_POLL = 0.1
+_POLL = 0.05
 _MOST_IN_FLIGHT = 512
 
 Work = Callable[[Case, float], Outcome]
@@ -20,7 +22,7 @@ Work = Callable[[Case, float], Outcome]
 
 
 class Job(NamedTuple):
-    """A case, its `path` in the order of the certificate, and its guessed `share` of the work."""
+    """A case, its `path` from the whole problem, and its guessed `share` of the work."""
 
     path: tuple[int, ...]
     case: Case
@@ -32,39 +34,44 @@ class Jobs:
 
     def __init__(self, jobs: Iterable[Job]) -> None:
         self._waiting = list(jobs)
-        self._running: dict[Future[Outcome], Job] = {}
         self._failures: Counter[tuple[int, ...]] = Counter()
         self.pending = {job.path: job for job in self._waiting}
         self.share_done = 1 - sum(job.share for job in self._waiting)
 
     def outcomes(
-        self, work: Work, executor: Executor, clock: Clock
-    ) -> Iterator[tuple[Job, Outcome] | None]:
+        self, work: Work, executor: Executor, stop: Event, clock: Clock, until: float
+    ) -> Generator[tuple[Job, Outcome] | None, None, None]:
         """Each outcome as it comes, and None now and then while none does.
 
-        A job leaves `pending` only after the caller has dealt with its outcome.
+        Once the clock has used `until` seconds, jobs are told to `stop` and no more are begun.
+        A job stays pending until the caller has dealt with its outcome and calls `replace`.
         """
         finished: SimpleQueue[Future[Outcome]] = SimpleQueue()
+        running: dict[Future[Outcome], Job] = {}
         try:
-            while self.pending:
+            while running or (self._waiting and not stop.is_set()):
                 clock.check()
-                while self._waiting and len(self._running) < _MOST_IN_FLIGHT:
-                    job = self._waiting.pop()
-                    future = _submit(executor, work, job.case, clock.left)
-                    self._running[future] = job
+                while self._waiting and len(running) < _MOST_IN_FLIGHT and not stop.is_set():
+                    future = _submit(executor, work, self._waiting[-1].case, clock.left)
+                    running[future] = self._waiting.pop()
                     future.add_done_callback(finished.put)
                 try:
                     future = finished.get(timeout=_POLL)
                 except Empty:
                     yield None
-                    continue
-                job = self._running.pop(future)
-                if (outcome := self._outcome(job, future)) is not None:
-                    yield job, outcome
-                    self._replace(job, outcome)
+                else:
+                    job = running.pop(future, None)
+                    if job and (outcome := self._outcome(job, future)) is not None:
+                        yield job, outcome
+                if clock.used >= until and not stop.is_set():
+                    unbegun = [future for future in reversed(running) if future.cancel()]
+                    self._waiting += map(running.pop, unbegun)
+                    stop.set()
         finally:
-            for future in self._running:
-                future.cancel()
+            for future in running:
+                # A lost cluster cannot cancel, and has nothing left to cancel.
+                with suppress(Exception):
+                    future.cancel()
 
     def _outcome(self, job: Job, future: Future[Outcome]) -> Outcome | None:
         """The outcome, or None after putting a failed job back in the queue."""
@@ -72,24 +79,28 @@ class Jobs:
         if error is None and isinstance(future.result(), Outcome):
             return future.result()
         self._failures[job.path] += 1
-        if self._failures[job.path] >= ATTEMPTS:
+        if self._failures[job.path] >= TRIES:
             cause = "it gave no outcome" if error is None else repr(error)
-            raise KirkmanError(f"a case failed {ATTEMPTS} times, so nothing is proved: {cause}")
+            raise KirkmanError(f"a case failed {TRIES} times, so nothing is proved: {cause}")
         self._waiting.append(job)
         return None
 
-    def _replace(self, job: Job, outcome: Outcome) -> None:
-        # The part that is done counts as much as each part that is left.
-        share = job.share / (len(outcome.left) + 1)
-        parts = [Job((*job.path, place), case, share) for place, case in enumerate(outcome.left)]
+    def replace(self, job: Job, outcome: Outcome) -> None:
+        """Put the cases that a job has left in its place."""
+        # Each case on a stack is guessed to be as much work as all that lay above it.
+        count = len(outcome.left)
+        parts = [
+            Job((*job.path, place), case, job.share * 0.5 ** (count - place))
+            for place, case in enumerate(outcome.left)
+        ]
         self.pending.update((part.path, part) for part in parts)
         del self.pending[job.path]
         self._waiting += parts
-        self.share_done += share
+        self.share_done += job.share * 0.5**count
 
 
 def _submit(executor: Executor, work: Work, case: Case, seconds: float) -> Future[Outcome]:
     try:
         return executor.submit(work, case, seconds)
-    except RuntimeError as error:
+    except Exception as error:  # Each kind of executor has errors of its own.
         raise KirkmanError(f"the executor takes no jobs, so nothing is proved: {error}") from None

@@ -28,7 +28,7 @@ def too_few_pairs(problem: Problem, caps: Indices, budget: int) -> bool:
     A block with t + e points has t(t−1) + e(e + 2t − 1) of them, at most t(t−1) + e(cap + t − 1);
     so the total is greatest when the places beyond t go to the largest caps.
     """
-    assert problem.balance is not None
+    assert problem.balance is not None and problem.times and problem.unweighted
     degree, meetings = problem.balance
     t = problem.times
     worth = np.sort(np.repeat(caps + t - 1, np.maximum(caps - t, 0)))[::-1]
@@ -44,7 +44,7 @@ def spread_caps(problem: Problem, caps: Indices, budget: int) -> Indices:
 
     Such a block has a point outside the cover, whose other blocks each need points of their own.
     """
-    assert problem.balance is not None
+    assert problem.balance is not None and problem.times and problem.unweighted
     degree, meetings = problem.balance
     if meetings > 1:
         return caps
@@ -53,9 +53,15 @@ def spread_caps(problem: Problem, caps: Indices, budget: int) -> Indices:
 
 
 class Splitter:
-    """Yields cases, in the order of a certificate and between its steps."""
+    """Yields cases, in the order of a certificate and between its steps.
 
-    def __init__(self, run: Run, budget: int, is_easy: IsEasy, most_cases: int) -> None:
+    If `nested`, each group lies within those above it, which a certificate of a count needs.
+    """
+
+    def __init__(
+        self, run: Run, budget: int, is_easy: IsEasy, most_cases: int, nested: bool = False
+    ) -> None:
+        self._nested = nested
         self._run, self._problem, self._budget = run, run.problem, budget
         self._is_easy, self._cases_left = is_easy, most_cases
         self._stabilisers: dict[int, Indices] = {}
@@ -102,10 +108,10 @@ class Splitter:
         """Orbital branching: one point of an orbit is on the rarer side, or none of them is."""
         problem = self._problem
         side = "in" if 2 * self._budget < problem.cost(~problem.forbidden) else "out"
-        pending = [(first, group)]
+        pending = [(first, group, np.zeros(problem.point_count, dtype=np.intp))]
         while pending:
             self._run.clock.check()
-            given, group = pending.pop()
+            given, group, colours = pending.pop()
             if (case := propagate(problem, given)) is None:
                 yield ["closed"]
                 continue
@@ -113,7 +119,9 @@ class Splitter:
             symmetric = group is None or len(group) > 0
             if symmetric and self._cases_left > len(pending) and not self._is_easy(case):
                 if group is None:
-                    group = self._run.symmetry.stabiliser(case.chosen, case.excluded, case.caps)
+                    group = self._run.symmetry.stabiliser(
+                        case.chosen, case.excluded, case.caps, colours
+                    )
                 orbit = _largest_orbit(group[:, : problem.point_count], case)
             if len(orbit) < 2:
                 self._cases_left -= 1
@@ -121,10 +129,15 @@ class Splitter:
                 continue
             assert group is not None
             yield ["orbit", orbit[0], side, self._on_points(group)]
-            if side == "in":
-                pending += [(case.fix(excluded=orbit), group), (case.fix(chosen=orbit[:1]), None)]
-            else:
-                pending += [(case.fix(chosen=orbit), group), (case.fix(excluded=orbit[:1]), None)]
+            one, none = case.fix(chosen=orbit[:1]), case.fix(excluded=orbit)
+            if side == "out":
+                one, none = case.fix(excluded=orbit[:1]), case.fix(chosen=orbit)
+            finer = colours
+            if self._nested:
+                in_orbit = np.isin(np.arange(len(colours)), orbit)
+                kinds = 8 * colours + 4 * in_orbit + 2 * case.chosen + case.excluded
+                finer = np.unique(kinds, return_inverse=True)[1]
+            pending += [(none, group, finer), (one, None, finer)]
 
     def _on_points(self, generators: Indices) -> Indices:
         return generators[:, : self._problem.point_count]

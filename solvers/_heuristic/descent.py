@@ -4,10 +4,11 @@ Small covers of planes tend to have symmetry, and among the covers that a subgro
 far less to search.
 """
 
+import math
 import random
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from math import lcm
+from itertools import islice
 
 import numpy as np
 
@@ -22,41 +23,61 @@ TRIAL = 4_000_000
 # The size of a batch is fixed, so that a seed gives the same cover on any number of cores.
 _BATCH = 16
 _MIXING = 30
+_MANY_POINTS = 5000
 
 
-def descend(run: Run, patience: int, seconds: float, *, symmetric: bool) -> None:
-    """Improve the cover until `patience` batches in a row fail, or for so many seconds."""
-    problem, rng = run.problem, random.Random(run.seed)
-    walk = Walk(problem, rng.getrandbits(63))
-    walk.advance(run.upper, 0)
-    end = run.clock.used + seconds
-    trial = min(TRIAL, 2000 * len(problem.blocks.members))
-    _continue(run, walk, trial)
-    while run.best is None and problem.cap is None:
-        _continue(run, walk, trial)
-    subgroups = None
-    with ThreadPoolExecutor(core_count()) as pool:
-        failures = 0
-        while failures < patience and not run.settled and run.clock.used < end:
-            if symmetric and subgroups is None:
-                subgroups = _subgroups(run, rng)
-            trials = [
-                pool.submit(_on_orbits, run, orbit, run.upper, trial, rng.getrandbits(63))
-                for _, orbit in zip(range(_BATCH - 1), subgroups or (), strict=False)
-            ]
-            improved = _continue(run, walk, trial)
-            for future in trials:
-                if (cover := future.result()) is not None:
-                    improved |= run.offer(cover)
-            failures = 0 if improved else failures + 1
+class Descent:
+    """Improves the cover in batches of trials, until `patience` batches in a row fail."""
 
+    def __init__(self, run: Run, patience: float, *, symmetric: bool) -> None:
+        problem = run.problem
+        self._run, self._patience, self._rng = run, patience, random.Random(run.seed)
+        # A walk from nothing is better at avoiding traps, but on many points it is long under way.
+        start = run.best if problem.point_count > _MANY_POINTS else run.start
+        self._walk = Walk(problem, self._rng.getrandbits(63), start)
+        self._subgroups = _subgroups(run, self._rng) if symmetric else iter(())
+        self._work = min(TRIAL, 2000 * len(problem.blocks.members))
+        self._failures = -1
 
-def _continue(run: Run, walk: Walk, work: int) -> bool:
-    cover = walk.advance(run.upper, work)
-    improved = cover is not None and run.offer(cover)
-    run.report("Looking for small covers")
-    run.clock.check()
-    return improved
+    @property
+    def finished(self) -> bool:
+        return self._failures >= self._patience or self._run.finished
+
+    def advance(self, seconds: float = math.inf) -> None:
+        """Work for about so long."""
+        run = self._run
+        until = run.clock.used + seconds
+        if self._failures < 0:
+            # One walk comes before the group is looked for, which can take long.
+            self._failures = 0
+            self._walk_on()
+        pool = ThreadPoolExecutor(core_count())
+        try:
+            while not self.finished and run.clock.used < until:
+                self._failures = 0 if self._batch(pool) else self._failures + 1
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _batch(self, pool: ThreadPoolExecutor) -> bool:
+        run, trials = self._run, []
+        for orbit in islice(self._subgroups, _BATCH - 1):
+            seed = self._rng.getrandbits(63)
+            trials.append(pool.submit(_on_orbits, run, orbit, run.upper, self._work, seed))
+            run.clock.check()
+        improved = self._walk_on()
+        for future in trials:
+            if (cover := future.result()) is not None:
+                improved |= run.offer(cover)
+            run.clock.check()
+        return improved
+
+    def _walk_on(self) -> bool:
+        run = self._run
+        cover = self._walk.advance(run.upper, self._work)
+        improved = cover is not None and run.offer(cover)
+        run.report("Looking for small covers")
+        run.clock.check()
+        return improved
 
 
 def _on_orbits(run: Run, orbit: Indices, bound: int, work: int, seed: int) -> Points | None:
@@ -98,7 +119,7 @@ def _elements(generators: Indices, rng: random.Random) -> Iterator[Indices]:
 
 def _small_power(element: Indices, rng: random.Random) -> Indices:
     """A power of a permutation whose order is a random small divisor of its own."""
-    order = lcm(*set(np.bincount(orbits(element[None])).tolist()) - {0})
+    order = math.lcm(*set(np.bincount(orbits(element[None])).tolist()) - {0})
     divisors = [d for d in range(2, min(order, 32) + 1) if order % d == 0] or [order]
     exponent, power = order // rng.choice(divisors), np.arange(len(element))
     while exponent:

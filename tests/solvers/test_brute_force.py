@@ -8,7 +8,7 @@ from cover_oracle import TWO_DESIGNS, minimum_covers, random_problem
 from kirkman import KirkmanError, NoCoverError
 from kirkman.designs import Design, automorphism_group
 from kirkman.proofs import verify
-from kirkman.solvers import _methods, all_minimum_covers, minimum_cover
+from kirkman.solvers import all_minimum_covers, minimum_cover
 
 EXACT = ["auto", "search", "cp-sat"]
 
@@ -43,31 +43,6 @@ def test_certificate(seed, hard, tmp_path):
     if cover is not None:
         checked = verify(cover.proof)
         assert (checked.valid, checked.lower_bound) == (True, cover.cost)
-
-
-@pytest.mark.parametrize("seed", range(500, 530))
-def test_sets_of_many_words(seed, hard, tmp_path):
-    design, conditions = random_problem(seed)
-    least, covers = minimum_covers(design, **conditions)
-    rng = random.Random(seed)
-    points = rng.sample([*design.points, *range(130)], len(design.points) + 130)
-    wide = Design(design.blocks * (1 + seed % 2 * 200 // len(design.blocks)), points=points)
-    conditions["forbidden"] = [*conditions.get("forbidden", ()), *range(130)]
-    if least is None:
-        with pytest.raises(NoCoverError):
-            minimum_cover(wide, method="search", **conditions)
-        return
-    cover = minimum_cover(wide, method="search", proof=tmp_path / "proof.json", **conditions)
-    assert frozenset(cover.points) in covers
-    assert verify(cover.proof).lower_bound == cover.lower_bound == least
-
-
-@pytest.mark.parametrize("seed", range(400, 460))
-def test_certificate_by_branch_and_bound(seed, monkeypatch, tmp_path):
-    monkeypatch.setattr(_methods, "_suits_branching", lambda run: True)
-    monkeypatch.delattr(_methods, "_search")
-    cover = agrees(*random_problem(seed), method="cp-sat", proof=tmp_path / "proof.json")
-    assert cover is None or verify(cover.proof).valid
 
 
 @pytest.mark.parametrize("seed", range(40))

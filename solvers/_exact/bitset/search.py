@@ -13,14 +13,16 @@ from kirkman.designs._incidence import Indices
 from kirkman.solvers._exact.bitset import kernel
 from kirkman.solvers._exact.bitset.kernel import Stack, Tables
 from kirkman.solvers._exact.bitset.lanes import WIDTH
-from kirkman.solvers._exact.case import Case, Outcome, Step, propagate, whole
+from kirkman.solvers._exact.case import Case, Outcome, Step, encoded, propagate, whole
 from kirkman.solvers._exact.jobs import Work
+from kirkman.solvers._exact.splitting import Splitter
 from kirkman.solvers._problem import Points, Problem
 from kirkman.solvers._run import Run
 
 MAX_CELLS = 20_000_000
 MAX_POINTS = 10_000
 MAX_LOG = 1_000_000
+MAX_CASES = 100_000
 
 # Problems that fit are padded to so many words of points and of blocks, and share a faster kernel.
 SMALL = 2, 3
@@ -36,7 +38,9 @@ def obstacle(problem: Problem) -> str | None:
     """Why the kernel cannot hold the problem, if it cannot."""
     points, blocks = problem.point_count, len(problem.blocks)
     if problem.has_repeats:
-        return "search cannot combine a subgroup with times or a cap; use cp-sat"
+        return "search cannot combine a subgroup with times or a cap; use auto"
+    if not problem.times or not problem.caps.all():
+        return "search needs the same times in every block; use auto"
     if points > MAX_POINTS or points * blocks > MAX_CELLS:
         return (
             f"search and its proofs are limited to {MAX_POINTS:,} points and {MAX_CELLS:,} pairs "
@@ -54,12 +58,15 @@ class Search:
     """The engine. `every` lists all covers that cost the minimum; `log` keeps steps for a proof."""
 
     name = "exhaustive search"
-    most_cases = 100_000
 
     def __init__(self, run: Run, *, every: bool = False, log: bool = False) -> None:
         check_size(run.problem)
         self._run, self._every, self._log = run, every, log
         self._finishes(run.problem, whole(run.problem), 0, steps=0)
+
+    def split(self, budget: int) -> Iterator[Step | Case]:
+        is_easy = partial(self.is_easy, budget)
+        return Splitter(self._run, budget, is_easy, MAX_CASES, nested=self._every).split()
 
     def is_easy(self, budget: int, case: Case) -> bool:
         problem = self._run.problem
@@ -69,9 +76,8 @@ class Search:
         return False
 
     def work(self, budget: int, stop: Event | None) -> Work:
-        log = self._log and budget == self._run.upper - 1
         return partial(
-            search_case, self._run.problem, budget, every=self._every, log=log, stop=stop
+            search_case, self._run.problem, budget, every=self._every, log=self._log, stop=stop
         )
 
     def _finishes(self, problem: Problem, case: Case, budget: int, steps: int) -> bool:
@@ -98,7 +104,7 @@ def search_case(
     spare = 4 * (problem.point_count + len(problem.blocks)) + 16
     stack = _stack(problem, case, budget, spare + MAX_LOG if log else 0)
     if stack is None:
-        return Outcome(log=np.array([kernel.CLOSED]) if log else None)
+        return Outcome(log=encoded([["closed"]]) if log else None)
     tables, per_call = _tables(problem), _steps_per_call(problem)
     covers, level, steps = [], 0, 0
     while True:
@@ -111,7 +117,8 @@ def search_case(
         if level < 0 or not goes_on or time.monotonic() >= end or (stop and stop.is_set()):
             break
     left = [_case_at(problem, stack, row, case.caps) for row in range(level, -1, -1)]
-    return Outcome(covers, left, stack.log[1 : stack.log[0] + 1].copy() if log else None, steps)
+    logged = encoded(list(logged_steps(stack.log[1 : stack.log[0] + 1]))) if log else None
+    return Outcome(covers, left, logged, steps)
 
 
 def _steps_per_call(problem: Problem) -> int:
