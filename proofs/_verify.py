@@ -112,7 +112,11 @@ def verify(
         if cover.proof is None:
             raise Unreadable("this result has no proof; ask for one with proof=FILE")
         confirm, proof = partial(_confirm, proof), cover.proof
-    wanted = _as_json(design) if isinstance(design, DesignLike) else design
+    wanted: object = design
+    if isinstance(design, DesignLike):
+        wanted = _as_json(design)
+    elif to_dict := getattr(design, "to_dict", None):
+        wanted = to_dict()
     try:
         return Verification(**judge(proof, wanted, time_limit or inf, progress, confirm))
     except checker.Unreadable as error:
@@ -157,7 +161,7 @@ def _confirm(result: CoverLike | CensusLike, claim: Claim) -> None:
         enough = not claim.largest and bound >= (cover.lower_bound or 0)
     else:
         enough = claim.largest and bound <= upper_bound
-    need(enough, f"{other}: its bound is {bound}")
+    need(enough, f"the proof claims only a bound of {bound}, which is weaker than the result's")
     if isinstance(result, CensusLike) and result.complete:
         need(claim.count == result.count, f"{other}: it does not count {result.count} covers")
         classes = [numbered(found[0]) for found in result.classes]

@@ -28,8 +28,9 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing, suppress
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
-from itertools import accumulate, chain, combinations, compress
+from itertools import accumulate, chain, combinations, compress, islice
 from math import comb, inf, prod
+from operator import getitem
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -107,10 +108,6 @@ Images = Sequence[int]  # a permutation: the image of each point, or of each blo
 Row = tuple[frozenset[tuple[int, int]], int]  # points with coefficients, and their least sum
 
 
-def moved_point(images: Images, point: int) -> int:
-    return images[point]
-
-
 def moved_row(images: Images, row: Row) -> Row:
     return frozenset((images[point], coefficient) for point, coefficient in row[0]), row[1]
 
@@ -123,17 +120,15 @@ def holds(row: Row, cover: set[int]) -> bool:
     return sum(coefficient for point, coefficient in row[0] if point in cover) >= row[1]
 
 
-def closure(start: Any, group: Sequence[Images], move: Callable[[Images, Any], Any]) -> list[Any]:
-    """The orbit of a point, block or row under the permutations, breadth first."""
-    reached = set(orbit := [start])
-    for item in orbit:
-        if len(orbit) > MAX_IMAGES and type(start) is not int:
-            raise Unreadable(f"a row is past the limit of {MAX_IMAGES:,} images")
+def orbit_of(start: Any, group: Sequence[Images], move: Callable[..., Any]) -> Iterator[Any]:
+    """The images of a point, block or row under the permutations, breadth first."""
+    reached = set(queue := [start])
+    for item in queue:
+        yield item
         for images in group:
             if (image := move(images, item)) not in reached:
                 reached.add(image)
-                orbit.append(image)
-    return orbit
+                queue.append(image)
 
 
 class Problem(NamedTuple):
@@ -264,6 +259,7 @@ class Claim:
         if self.kind == "none":
             shown = data.get("cover"), data.get(f"{side}_bound")
             need(shown == (None, None), "the claim that no cover exists has a cover or a bound")
+            self.weighted = False  # costs make no difference
         else:
             self.bound = number(data.get(f"{side}_bound"), f"the {side} bound")
             least = sum(given.costs) - self.bound if self.largest else self.bound
@@ -306,7 +302,7 @@ class Claim:
         seen: set[int] = set()
         for point in range(n):
             if point not in seen:
-                orbits.append(closure(point, group, moved_point))
+                orbits.append(list(orbit_of(point, group, getitem)))
                 seen.update(orbits[-1])
         return orbits
 
@@ -586,7 +582,8 @@ class Analysis:
         self.possible = all(map(int.__le__, problem.needs, problem.caps))
         self.needs = self.blocks.pack(problem.needs) if self.possible else 0
         self.even_costs = len(set(problem.costs)) == 1
-        self.automorphism = lru_cache(1000)(partial(problem.automorphism, whole=self.counting))
+        remembered = lru_cache(1_000_000 // (n + m + 1) + 10)
+        self.automorphism = remembered(partial(problem.automorphism, whole=self.counting))
         self.numbered = None  # version 1 lists its permutations, and its steps give their numbers
         if permutations is not None:
             self.numbered = items(permutations, "the permutations")
@@ -668,7 +665,7 @@ class Analysis:
                 j, refuted = number(j, "the block", 0, self.m - 1), [None] * len(subsets)
                 return self.fill(case, j, subsets, fixing, moving) if case else [*refuted, None]
             case ["images", group]:
-                return [case and self.spread_by_symmetry(case, group)]
+                return [case and self.close_under(case, group)]
             case ["limit"]:
                 return [case and self.limit(case)]
             case ["spread"]:
@@ -688,7 +685,7 @@ class Analysis:
         if self.numbered is not None:
             listed = [self.numbered[i] for i in indices(listed, "a group", len(self.numbered))]
         n, premises, caps = self.n, case.premises, self.blocks.unpack(case.premises.caps)
-        side = self.points.unpack(2 * case.chosen + case.free)
+        side, known = self.points.unpack(2 * case.chosen + case.free), set(premises.rows)
         group: list[Images] = []
         for value in self.timed(items(listed, "a group")):
             group.append(images := tuple(indices(value, "a permutation", n, n)))
@@ -696,11 +693,17 @@ class Analysis:
             need([caps[j] for j in moved] == list(caps), "a permutation changes a cap")
             kept = all(side[images[p]] == side[p] for p in self.points.members(case.assumed))
             need(kept, "a permutation moves the chosen or the excluded points")
-            kept = all(moved_row(images, row) in premises.rows for row in premises.assumed_rows)
+            kept = all(moved_row(images, row) in known for row in premises.assumed_rows)
             need(kept, "a permutation moves an assumed row")
             kept = all(moved_row(images, row) in rows for rows in premises.shares for row in rows)
             need(kept, "a permutation moves an orbit by which covers are counted")
         return group
+
+    def images(self, row: Row, group: list[Images]) -> list[Row]:
+        rows = list(islice(self.timed(orbit_of(row, group, moved_row)), MAX_IMAGES + 1))
+        if len(rows) > MAX_IMAGES:
+            raise Unreadable(f"a row or a subset is past the limit of {MAX_IMAGES:,} images")
+        return rows
 
     def shared(self, case: Case, rows: Iterable[Row], copies: int = 1) -> Case:
         """In a count, the case that is about to assume one of an orbit of rows, for all of them.
@@ -720,7 +723,7 @@ class Analysis:
 
     def orbit(self, case: Case, point: int, side: str, listed: Any) -> Cases:
         """If a point of this one's orbit is on that side of a cover, an image has this one so."""
-        orbit = closure(point, self.group(case, listed), moved_point)
+        orbit = list(orbit_of(point, self.group(case, listed), getitem))
         one, each, assume = self.points.of([point]), self.points.of(orbit), self.counting
         if side == "in":
             first = self.shared(case, (sum_row([p], 1, 1) for p in orbit))
@@ -730,7 +733,7 @@ class Analysis:
 
     def either(self, case: Case, row: Row, listed: Any) -> Cases:
         """If a cover breaks an image of this row, then an image of the cover breaks the row."""
-        rows = closure(row, self.group(case, listed), moved_row)
+        rows = self.images(row, self.group(case, listed))
         broken = [(frozenset((p, -c) for p, c in terms), 1 - least) for terms, least in rows]
         known, assumed = case.premises.rows, case.premises.assumed_rows
         first = case.given(rows=(*known, broken[0]), assumed_rows=(*assumed, broken[0]))
@@ -750,7 +753,7 @@ class Analysis:
         ways = comb(free.bit_count(), cap - held.bit_count())
         if len(block) > MAX_FILLED or ways > MAX_IMAGES:
             raise Unreadable(f"block {j} is past the limit of size for the rule fill")
-        orbit = closure(j, list(map(self.automorphism, self.group(case, moving))), moved_point)
+        orbit = list(orbit_of(j, list(map(self.automorphism, self.group(case, moving))), getitem))
         filling = [sum_row(self.problem.blocks[k], 1, cap) for k in orbit]
         fixing = self.group(self.shared(case, filling), fixing)
         need(all(self.automorphism(g)[j] == j for g in fixing), "a permutation moves the block")
@@ -759,7 +762,7 @@ class Analysis:
         for value in self.timed(listed):
             subset = indices(value, "a subset", self.n, cap)
             need(set(subset).issubset(block), "a subset leaves the block")
-            images = closure(sum_row(subset, 1, cap), fixing, moved_row)
+            images = self.images(sum_row(subset, 1, cap), fixing)
             need(not self.counting or seen.isdisjoint(images), "a subset would be counted twice")
             seen.update(images)
             take, filled = self.points.of(subset), self.shared(case, filling, len(images))
@@ -784,14 +787,14 @@ class Analysis:
 
     # Deductions
 
-    def spread_by_symmetry(self, case: Case, listed: Any) -> Case | None:
+    def close_under(self, case: Case, listed: Any) -> Case | None:
         """What is in every cheap cover of the case, or in none, has images that are so too."""
         group, take, drop = self.group(case, listed), 0, 0
         for point in self.points.members(self.points.all ^ case.free):
             if (one := self.points.of([point])) & case.chosen & ~take:
-                take |= self.points.of(closure(point, group, moved_point))
+                take |= self.points.of(orbit_of(point, group, getitem))
             elif one & ~case.chosen & ~drop:
-                drop |= self.points.of(closure(point, group, moved_point))
+                drop |= self.points.of(orbit_of(point, group, getitem))
         return self.narrowed(case, take, drop)
 
     def serve(self, case: Case, among: int) -> Case | None:
@@ -841,7 +844,9 @@ class Analysis:
         need(set(self.problem.costs) == {1}, "the costs are not all 1")
         simple = all(len(set(block)) == len(block) for block in self.problem.blocks)
         degrees = {pencil.bit_count() for pencil in self.pencils}
-        meetings = {(a & b).bit_count() for a, b in self.timed(combinations(self.pencils, 2))}
+        meetings: set[int] = {
+            (a & b).bit_count() for a, b in self.timed(combinations(self.pencils, 2))
+        }
         need(simple and len(degrees) == len(meetings) == 1, "the blocks do not form a 2-design")
         return meetings.pop()
 
@@ -987,7 +992,11 @@ def listed_part(part: Any) -> tuple[str, Any, int]:
     raise Rejected("a part is [name, steps] and any witnesses")
 
 
-# ---- Other cores. Nothing from here on bears on the mathematics.
+# ---- Other cores
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def flattened(case: Case | None) -> Any:
@@ -1002,8 +1011,7 @@ class Workers:
     """Fresh interpreters that run this file and no code of the caller's, started when needed."""
 
     def __init__(self, head: Any) -> None:
-        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
-        self.head, self.cores = head, cores or 1
+        self.head, self.cores = head, cores()
         self.threads = ThreadPoolExecutor(self.cores)
         self.children: list[Any] = []
         self.idle: list[Any] = []
@@ -1029,7 +1037,7 @@ class Workers:
             raise Unreadable("a process that was checking the proof has died") from None
         self.idle.append(child)
         if outcome != "passed":
-            raise (Rejected if outcome == "rejected" else Unreadable)(value)
+            raise (Rejected if outcome == "Rejected" else Unreadable)(value)
         return list(map(restored, value)), Fraction(*count)
 
     def close(self) -> None:
@@ -1045,15 +1053,12 @@ def work() -> None:
     """Check the parts that `Workers` sends. Stop at once if its pipe closes, however it died."""
 
     def answer(name: str, case: Any, line: bytes) -> None:
-        reply: tuple[str, Any, Any]
         try:
             cases, count = analysis.check_part(name, restored(case), line, lambda _: None)
-            reply = "passed", list(map(flattened, cases)), count.as_integer_ratio()
-        except Rejected as failure:
-            reply = "rejected", str(failure), None
+            reply = marshal.dumps(("passed", list(map(flattened, cases)), count.as_integer_ratio()))
         except Exception as error:
-            reply = "no verdict", str(error) or repr(error), None
-        sys.stdout.buffer.write(marshal.dumps(reply))
+            reply = marshal.dumps((type(error).__name__, str(error) or repr(error), None))
+        sys.stdout.buffer.write(reply)
         sys.stdout.buffer.flush()
 
     try:
@@ -1117,6 +1122,8 @@ class Lines:
         position = 0
         while self.file and (line := self.attempt(self.file.readline, MAX_BYTES + 1)):
             tick()
+            if len(line) > MAX_BYTES:
+                raise Unreadable(f"a line is past the limit of {MAX_BYTES // 10**6} MB")
             if name := re.match(rb'\s*\[\s*"([0-9.]*)"', line):
                 before, position = position, self.raw.tell() if self.size else 0
                 self.read += len(line)
@@ -1205,6 +1212,10 @@ def judge(
     return claim.verdict()
 
 
+def show_progress(done: int, total: int) -> None:
+    print(f"{done / (total or inf):4.0%}", end="\r", file=sys.stderr, flush=True)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description="Check a kirkman certificate.")
     parser.add_argument("proof")
@@ -1215,7 +1226,8 @@ def main() -> int:
     if not options.time_limit > 0:
         parser.error("the time limit must be above 0 seconds")
     try:
-        verdict = judge(options.proof, options.design, options.time_limit)
+        progress = show_progress if os.isatty(2) else None
+        verdict = judge(options.proof, options.design, options.time_limit, progress)
         text = f"{'Proved' if verdict['valid'] else 'Rejected'}: {verdict['statement']}"
         text = json.dumps(verdict, default=float) if options.json else text
         print(text.encode("ascii", "backslashreplace").decode(), flush=True)
