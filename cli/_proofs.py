@@ -9,14 +9,13 @@ from kirkman import InputError, Progress, proofs
 from kirkman._arguments import shown
 from kirkman._files import check_distinct, check_writable, write_file
 from kirkman.cli._app import NEGATIVE_VERDICT, AsJson, app
+from kirkman.cli._bounds import Cap, Times, per_block
 from kirkman.cli._problem import (
-    Cap,
     DesignFile,
     Forbid,
     Format,
     RemoveLine,
     Require,
-    Times,
     load_design,
     named_points,
 )
@@ -77,7 +76,7 @@ def export(
     ] = None,
     format: Format = None,
     remove_line: RemoveLine = None,
-    times: Times = 1,
+    times: Times = None,
     cap: Cap = None,
     require: Require = None,
     forbid: Forbid = None,
@@ -95,13 +94,15 @@ def export(
     check_writable(out)
     design = load_design(file, format, remove_line)
     required, forbidden = named_points(design, require), named_points(design, forbid)
+    least, most = per_block("--times", times), per_block("--cap", cap)
+    least = 1 if least is None else least
 
     from kirkman.solvers import to_cnf, to_lp
 
     if size is None:
-        text = to_lp(design, required=required, forbidden=forbidden, times=times, cap=cap)
+        text = to_lp(design, required=required, forbidden=forbidden, times=least, cap=most)
     else:
-        text = to_cnf(design, size, required=required, forbidden=forbidden, times=times, cap=cap)
+        text = to_cnf(design, size, required=required, forbidden=forbidden, times=least, cap=most)
     write_file(out, text)
     if as_json:
         say_json({"file": str(out), "format": kind, "points": list(design.points)})

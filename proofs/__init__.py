@@ -1,12 +1,12 @@
 """Checking certificates. All that decides a verdict is in one file on the standard library."""
 
 from kirkman.proofs._verify import (
-    CensusLike,
-    CoverLike,
-    DesignLike,
+    HasBlocks,
+    HasClasses,
+    HasProof,
     Unreadable,
     Verification,
     verify,
 )
 
-__all__ = ["CensusLike", "CoverLike", "DesignLike", "Unreadable", "Verification", "verify"]
+__all__ = ["HasBlocks", "HasClasses", "HasProof", "Unreadable", "Verification", "verify"]

@@ -19,7 +19,7 @@ class Unreadable(checker.Unreadable, InputError):
 
 
 @runtime_checkable
-class DesignLike(Protocol):
+class HasBlocks(Protocol):
     """What `verify` reads of a `Design`."""
 
     @property
@@ -31,7 +31,7 @@ class DesignLike(Protocol):
 
 
 @runtime_checkable
-class CoverLike(Protocol):
+class HasProof(Protocol):
     """What `verify` reads of a `Cover`."""
 
     @property
@@ -39,19 +39,21 @@ class CoverLike(Protocol):
     @property
     def cost(self) -> int | Fraction: ...
     @property
-    def lower_bound(self) -> int | Fraction | None: ...
+    def lower_bound(self) -> int | Fraction: ...
     @property
-    def design(self) -> DesignLike: ...
+    def upper_bound(self) -> int | Fraction | None: ...
+    @property
+    def design(self) -> HasBlocks: ...
     @property
     def proof(self) -> Path | None: ...
 
 
 @runtime_checkable
-class CensusLike(Protocol):
+class HasClasses(Protocol):
     """What `verify` reads of a `Census`. Each class starts with its points."""
 
     @property
-    def cover(self) -> CoverLike: ...
+    def cover(self) -> HasProof: ...
     @property
     def classes(self) -> Sequence[tuple[Sequence[Hashable], int, int]]: ...
     @property
@@ -90,8 +92,8 @@ class Verification:
 
 
 def verify(
-    proof: FilePath | Mapping[str, object] | CoverLike | CensusLike,
-    design: FilePath | Mapping[str, object] | Sequence[object] | DesignLike | None = None,
+    proof: FilePath | Mapping[str, object] | HasProof | HasClasses,
+    design: FilePath | Mapping[str, object] | Sequence[object] | HasBlocks | None = None,
     *,
     time_limit: float | None = TIME_LIMIT,
     progress: Callable[[int, int], None] | None = None,
@@ -107,13 +109,13 @@ def verify(
     if time_limit is not None and not (isinstance(time_limit, Real) and time_limit > 0):
         raise Unreadable(f"the time limit must be above 0 seconds, not {time_limit!r}")
     confirm = None
-    if isinstance(proof, CoverLike | CensusLike):
-        cover = proof.cover if isinstance(proof, CensusLike) else proof
+    if isinstance(proof, HasProof | HasClasses):
+        cover = proof.cover if isinstance(proof, HasClasses) else proof
         if cover.proof is None:
             raise Unreadable("this result has no proof; ask for one with proof=FILE")
         confirm, proof = partial(_confirm, proof), cover.proof
     wanted: object = design
-    if isinstance(design, DesignLike):
+    if isinstance(design, HasBlocks):
         wanted = _as_json(design)
     elif to_dict := getattr(design, "to_dict", None):
         wanted = to_dict()
@@ -132,7 +134,7 @@ def _plain(label: object) -> object:
     return str(label) if isinstance(label, str) else label
 
 
-def _as_json(design: DesignLike) -> dict[str, object]:
+def _as_json(design: HasBlocks) -> dict[str, object]:
     given = design.costs or {}
     costs = [Fraction(str(given.get(point, 1))) for point in design.points]
     return {
@@ -142,9 +144,9 @@ def _as_json(design: DesignLike) -> dict[str, object]:
     }
 
 
-def _confirm(result: CoverLike | CensusLike, claim: Claim) -> None:
+def _confirm(result: HasProof | HasClasses, claim: Claim) -> None:
     """Reject a claim that does not bear the result out."""
-    cover = result.cover if isinstance(result, CensusLike) else result
+    cover = result.cover if isinstance(result, HasClasses) else result
     # A call may have had costs of its own. They are then a condition, which the statement shows.
     claim.check_is_about(*read_design(_as_json(cover.design)))
     numbers = {spelling: number for number, spelling in enumerate(claim.spellings)}
@@ -156,13 +158,11 @@ def _confirm(result: CoverLike | CensusLike, claim: Claim) -> None:
     need(claim.cover == numbered(cover.points), f"{other}: the covers differ")
     cost = claim.given.cost(claim.cover or ()) * claim.unit
     need(cost == cover.cost, f"{other}: its cover costs {cost}")
-    bound, upper_bound = (claim.bound or 0) * claim.unit, getattr(cover, "upper_bound", None)
-    if upper_bound is None:
-        enough = not claim.largest and bound >= (cover.lower_bound or 0)
-    else:
-        enough = claim.largest and bound <= upper_bound
+    need(claim.largest == (cover.upper_bound is not None), f"{other}: only one is a largest set")
+    bound = (claim.bound or 0) * claim.unit
+    enough = bound >= cover.lower_bound if cover.upper_bound is None else bound <= cover.upper_bound
     need(enough, f"the proof claims only a bound of {bound}, which is weaker than the result's")
-    if isinstance(result, CensusLike) and result.complete:
+    if isinstance(result, HasClasses) and result.complete:
         need(claim.count == result.count, f"{other}: it does not count {result.count} covers")
         classes = [numbered(found[0]) for found in result.classes]
         same = sorted(map(sorted, classes)) == sorted(map(sorted, claim.classes))

@@ -46,6 +46,7 @@ def test_the_design_may_be_in_any_format(kirkman):
         assert run.status == status
 
 
+@pytest.mark.slow
 def test_the_checker_is_found_and_agrees(kirkman, python):
     path = kirkman("checker").out.rstrip("\n")
     assert kirkman("checker", "--json").json == {"file": path}
@@ -68,6 +69,12 @@ def test_export_writes_what_the_library_gives(kirkman):
     run = kirkman("export", "4.json", "a.LP", *options, "--json")
     assert run.json == {"file": "a.LP", "format": "lp", "points": list(range(16))}
     assert Path("a.LP").read_text() == to_lp(affine_plane(4), **conditions)
+
+
+def test_export_takes_bounds_for_each_block(kirkman):
+    times = [2, 0, *[1] * 10]
+    assert kirkman("export", "3.json", "a.lp", "--times", ",".join(map(str, times))).status == 0
+    assert Path("a.lp").read_text() == to_lp(affine_plane(3), times=times)
 
 
 @pytest.mark.parametrize(
