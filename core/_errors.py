@@ -6,7 +6,13 @@ Result = TypeVar("Result")
 
 
 class KirkmanError(Exception):
-    """The root of kirkman's errors."""
+    """The root of kirkman's errors.
+
+    Where a failure, such as a full disk or a lost cluster, came after a result had been found,
+    `best` holds that result.
+    """
+
+    best: object = None
 
 
 class InputError(KirkmanError, ValueError):
