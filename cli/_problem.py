@@ -14,11 +14,15 @@ from kirkman._arguments import shown
 if TYPE_CHECKING:
     from kirkman.designs import Design
 
-DesignFile = Annotated[Path, typer.Argument(metavar="FILE", help="A design, or a schedule.")]
+DesignFile = Annotated[
+    Path, typer.Argument(metavar="FILE", help="A design or a schedule; - for standard input.")
+]
 Format = Annotated[
     str | None,
     typer.Option(
-        metavar="F", help="json, csv, text, hgr, stn, orlib or moorhouse; default by extension."
+        metavar="F",
+        help="json, text, csv, list, gap, sage, packed, matrix, matrix-transposed, hgr, dimacs, "
+        "ds, stn, orlib, rail or moorhouse. By default, the extension or the header tells.",
     ),
 ]
 RemoveLine = Annotated[

@@ -6,6 +6,7 @@ from kirkman.designs._families.blocks import block_design
 from kirkman.designs._families.resolvable import resolvable_design
 from kirkman.designs._families.squares import orthogonal_squares
 from kirkman.designs._formats.files import read_design
+from kirkman.designs._formats.writing import write_design
 from kirkman.designs._geometry.planes import affine_plane, plane_kinds
 from kirkman.designs._geometry.projective import dual, projective_completion, remove_line
 from kirkman.designs._geometry.spaces import affine_space, projective_space, space_coordinates
@@ -40,4 +41,5 @@ __all__ = [
     "remove_line",
     "resolvable_design",
     "space_coordinates",
+    "write_design",
 ]

@@ -1,40 +1,112 @@
 """Reading an existing schedule, with the hosts that it names."""
 
+import logging
+import re
 from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from dataclasses import replace
-from itertools import count
-from pathlib import Path
+from itertools import accumulate, count, pairwise
 from typing import Any
 
 from kirkman import InputError
 from kirkman._arguments import one_of, shown, whole_number
-from kirkman._files import FilePath, located, parse_json, read_text
+from kirkman._files import FilePath, located, parse_json
 from kirkman.designs import Design
 from kirkman.designs._design import Block
-from kirkman.designs._formats.design_json import SCHEDULE_FORMAT, json_to_fields
-from kirkman.designs._formats.sheets.rows import TABLE_SUFFIXES, unfenced
-from kirkman.designs._formats.sheets.schedule_files import (
-    MAX_SCHEDULE_BYTES,
-    read_table_schedule,
-    read_text_schedule,
+from kirkman.designs._formats.block_lines import parse_block_rows
+from kirkman.designs._formats.design_json import SCHEDULE_FORMAT, folded_keys, spelled
+from kirkman.designs._formats.doubts import Doubt
+from kirkman.designs._formats.files import design_from_json, parse_unheaded, told_format
+from kirkman.designs._formats.sheets.rows import MAX_TYPED_BYTES
+from kirkman.designs._formats.sheets.schedule_files import read_sheet, schedule_in_rows
+from kirkman.designs._formats.sheets.schedule_rows import LAYOUTS
+from kirkman.designs._formats.sheets.seating import (
+    TYPED_LAYOUT,
+    Byes,
+    Hosts,
+    ScheduleFile,
+    is_empty_seat,
 )
-from kirkman.designs._formats.sheets.seating import Byes, Hosts, ScheduleFile
+from kirkman.designs._formats.source import (
+    TABLE_SUFFIXES,
+    counted,
+    extension,
+    read_source,
+    source_name,
+)
 from kirkman.tournaments._schedule import Schedule
+
+_log = logging.getLogger("kirkman")
 
 
 def read_schedule(path: FilePath, format: str | None = None) -> ScheduleFile:
-    """Read a schedule of up to 50 MB in any layout of docs/schedule-files.md.
+    """Read a schedule of up to 50 MB in any layout of docs/files.md.
 
     `format` is "json", "csv" (also for TSV and .xlsx) or "text" (also for Markdown); by default
-    the extension picks it.
+    the extension picks it. What the file was taken for is logged to "kirkman" at level INFO.
     """
-    suffix = Path(path).suffix.lower()
+    suffix = extension(path)
     if format is None:
         if suffix in (".html", ".htm"):
             raise InputError(f"{path}: a page is for printing; read the schedule's JSON or CSV")
         format = "json" if suffix == ".json" else "csv" if suffix in TABLE_SUFFIXES else "text"
-    readers = {"json": _read_json, "csv": read_table_schedule, "text": read_text_schedule}
-    return readers[one_of("the format", format, readers)](path)
+    format = one_of("the format", format, ("json", "csv", "text"))
+    content = read_sheet(path) if format == "csv" else read_source(path, MAX_TYPED_BYTES)
+    with located(source_name(path)):
+        try:
+            if not isinstance(content, str):
+                found = schedule_in_rows(content) or _without_rounds(parse_block_rows(content))
+            elif format == "json" or told_format(content) == "json":
+                found = _parse_json(content)
+            else:
+                found = _parse_text(content)
+        except Doubt as doubt:
+            layout = LAYOUTS if format == "csv" else TYPED_LAYOUT
+            hint = "" if layout in str(doubt) else f". For a schedule, {layout}"
+            raise InputError(f"{doubt}{hint}") from None
+    design = found.design
+    rounds = "no rounds" if design.rounds is None else counted(len(design.rounds), "round")
+    counts = f"{counted(len(design.points), 'player')}, {counted(len(design.blocks), 'table')}"
+    _log.info("Read %s as %s: %s, %s.", source_name(path), found.layout, counts, rounds)
+    return found
+
+
+def _parse_text(text: str) -> ScheduleFile:
+    if format := told_format(text):
+        raise InputError(f"this is no schedule, but `kirkman cover --format {format}` reads it")
+    found = parse_unheaded(text, certain=False, rounds_first=True)
+    if found.byes is not None:
+        return found
+    design = found.design
+    if re.match(r"# .*\nBlock 1: ", text):  # as kirkman writes a design
+        return ScheduleFile(design, layout="a design")
+    _refuse_implausible(design)
+    if design.rounds is not None:
+        return replace(found, layout="rounds in brackets")
+    # Paragraphs of tables are rounds, unless a player is twice in one.
+    paragraphs = re.split(r"\n\s*\n", re.sub(r"(?m)^[ \t]*#.*\n?", "", text).strip())
+    ends = list(accumulate((part.count("\n") + 1 for part in paragraphs), initial=0))
+    if 1 < len(paragraphs) < len(design.blocks) == ends[-1]:
+        with suppress(InputError):
+            rounds = [design.blocks[first:last] for first, last in pairwise(ends)]
+            return ScheduleFile(Design(rounds=rounds), layout="a table a line, a round a paragraph")
+    return ScheduleFile(design, layout="a table a line")
+
+
+def _without_rounds(design: Design) -> ScheduleFile:
+    _refuse_implausible(design)
+    return ScheduleFile(design, layout="a table a row")
+
+
+def _refuse_implausible(design: Design) -> None:
+    """Where a file has no way to say who sits out, people make up a player or a table for it."""
+    remedy = "leave whoever sits out, and nobody else, out of the round"
+    for player in design.points:
+        if isinstance(player, str) and is_empty_seat(player):
+            raise InputError(f"{shown(player)} is not a player; {remedy}")
+    for number, table in enumerate(design.blocks, 1):
+        if len(table) == 1:
+            raise InputError(f"{shown(table[0])} is alone at table {number} of the file; {remedy}")
 
 
 def as_schedule_file(schedule: Schedule | ScheduleFile | Design, name: str) -> ScheduleFile:
@@ -52,37 +124,40 @@ def as_schedule_file(schedule: Schedule | ScheduleFile | Design, name: str) -> S
     return schedule
 
 
-def _read_json(path: FilePath) -> ScheduleFile:
-    text = read_text(path, MAX_SCHEDULE_BYTES)
-    with located(path):
-        value = parse_json(unfenced(text))
-        keys = {k.strip().lower(): v for k, v in value.items()} if isinstance(value, dict) else {}
-        design = Design(**json_to_fields(value))
-        premium = _premium(keys.get("premium"), design)
-        if keys.get("format") != SCHEDULE_FORMAT:
-            return ScheduleFile(design, premium)
-        hosts, byes = _hosts(keys.get("hosts"), design), _byes(keys.get("byes"), design)
-        played = whole_number('"played_rounds"', keys.get("played_rounds", 0), 0)
-        return _with_past_hosts(ScheduleFile(design, premium, hosts, byes), played)
+def _parse_json(text: str) -> ScheduleFile:
+    value = parse_json(text)
+    keys = folded_keys(value) if isinstance(value, dict) else {}
+    design = design_from_json(value)
+    if "format" not in keys:
+        _refuse_implausible(design)
+    if not isinstance(rules := keys.get("rules"), dict | None):
+        raise _edited("rules", " must be an object")
+    found = ScheduleFile(design, _premium(keys.get("premium"), design), rules=rules, layout="JSON")
+    if keys.get("format") != SCHEDULE_FORMAT:
+        return found
+    if type(played := keys.get("played_rounds", 0)) is not int:
+        raise _edited("played_rounds", " must be a whole number")
+    hosts, byes = _hosts(keys.get("hosts"), design), _byes(keys.get("byes"), design)
+    played = whole_number('"played_rounds"', played, 0)
+    return _with_past_hosts(replace(found, hosts=hosts, byes=byes), played)
 
 
 def _with_past_hosts(found: ScheduleFile, played: int) -> ScheduleFile:
     """Whoever opened a table in the `played` rounds is premium, even if no longer needed."""
     past = [host for hosts in (found.hosts or ())[:played] for host in hosts if host is not None]
-    if not past:
-        return found
-    return replace(found, premium=tuple(dict.fromkeys([*(found.premium or ()), *past])))
+    premium = tuple(dict.fromkeys([*(found.premium or ()), *past])) if past else found.premium
+    return replace(found, premium=premium, played_rounds=played)
 
 
 def _premium(names: Any, design: Design) -> tuple[Hashable, ...] | None:
     if names is None:
         return None
     if not isinstance(names, list):
-        raise InputError(f'"premium" must be a list of players, not {shown(names)}')
+        raise InputError(f'"premium" must be a list of players, not {spelled(names)}')
     players = set(design.points)
     for name in names:
         if type(name) not in (int, str) or name not in players:
-            raise InputError(f'"premium" holds {shown(name)}, who is not a player; remove it')
+            raise InputError(f'"premium" holds {spelled(name)}, who is not a player; remove it')
     return tuple(names)
 
 

@@ -2,54 +2,66 @@
 
 import logging
 import re
-from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
-from pathlib import Path
 
 from kirkman import InputError
 from kirkman._arguments import shown
 from kirkman._files import FilePath, located
 from kirkman.designs._formats.sheets.cells import (
     Label,
+    checked_label,
     folded,
     heading,
     is_mark,
-    label,
+    is_rule,
     marked,
     tidy,
 )
-from kirkman.designs._formats.sheets.lists import QUOTED
+from kirkman.designs._formats.sheets.faults import Faults
+from kirkman.designs._formats.sheets.lists import QUOTED, without_host_mark
 from kirkman.designs._formats.sheets.rows import (
-    MAX_COLUMNS,
     ROWS_ABOVE_HEADER,
-    TABLE_SUFFIXES,
     Row,
     read_rows,
     read_typed_text,
     split_rows,
 )
+from kirkman.designs._formats.source import TABLE_SUFFIXES, counted, extension, source_name
+from kirkman.tournaments._roster_columns import (
+    ABSENT,
+    EMAIL,
+    Columns,
+    choose_columns,
+    chosen_rows,
+    column_headed,
+    find_header,
+    listing,
+    name_choices,
+    tell_statuses,
+)
 
 MAX_ROSTER_BYTES = 10_000_000
 MAX_ROSTER_ROWS = 100_000
 
-# Where several columns could hold the names, the first of these that fits wins.
-_NAME = (
-    re.compile(r"(?:(?:full|player|player s|your|member|participant) ?)?names?"),
-    re.compile(r"players?|participants?|person|people|attendees?|entrants?"),
-    re.compile(r"(?:user|nick|display|screen) ?names?|members?|handle"),
-)
-_FIRST = re.compile(r"(?:first|given|fore) ?names?|first")
-_LAST = re.compile(r"(?:last|family|sur) ?names?|last")
-_PREMIUM = (
-    re.compile(r"(?:is |has |can )?(?:premium|host)s?(?: member| account| player| y n| yes no)?"),
-    re.compile(r"(?:.* )?(?:premium|host(?:s|ing)?|own(?:s|er)?|teach(?:es|er)?)(?: .*)?"),
-)
 _TITLE = re.compile(
-    r"\b(?:league|tournament|roster|players|names|list|sign ?ups?|night|cup|club|championship"
-    r"|export|exported|report|generated|20[0-9][0-9])\b"
+    r"\b(?:league|tournament|roster|players|names?|list|sign ?ups?|night|cup|club|championship"
+    r"|export|exported|report|generated|e ?mail|20[0-9][0-9])\b"
 )
-_BULLET = re.compile(r"(?:[0-9]{1,6}[.)]|[-*•]) ")
+_PEOPLE = "players|people|participants|attendees|entries|rows|signed up|registered"
+_TOTAL = re.compile(
+    rf"(?:(?:(?:grand |sub ?)?totals?|count|sum|average|number of)(?: (?:{_PEOPLE}|[0-9]+))*"
+    rf"|[0-9]+ (?:{_PEOPLE}|total)(?: (?:in )?total)?|points possible)"
+)
+_NOBODY = re.compile(
+    r"(?i:tb[acd]|n/a|bye|\?+|\(?(?:blank|empty|vacant)\)?|wait(?:ing)? ?list(?:ed)?"
+    r"|reserves?|substitutes|subs|alternates|standby|cancell?ed|cancellations|not coming|maybe)"
+    r"|nan|NaN|NULL|null|TRUE|FALSE|True|False|.*:|.*: ?[0-9]+|[-=*#_]{2,} ?\w.* ?[-=*#_]{2}"
+)
+_BULLET = re.compile(r"(?:[0-9]{1,6}(?:[.):]| -)(?![0-9])|[-*•] ) ?(?:\[[ xX]?\] )?")
 _ADD_HEADER = "put a header such as name,premium directly above the players"
 _MOST_TITLE_LINES = 3
 _log = logging.getLogger("kirkman")
@@ -61,139 +73,118 @@ class Roster:
 
     players: tuple[Hashable, ...]
     premium: tuple[Hashable, ...] | None = None
+    _headings: Sequence[str] = field(default=(), compare=False)
+    _rows: Mapping[Hashable, Sequence[str]] = field(default_factory=dict, compare=False)
+
+    def column(self, name: str) -> dict[Hashable, str]:
+        """Each player's cell in the column with this heading; "" where it is empty."""
+        column = column_headed(self._headings, name)
+        rows = ((player, self._rows.get(player, ())) for player in self.players)
+        return {player: cells[column] if column < len(cells) else "" for player, cells in rows}
 
     def __repr__(self) -> str:
-        marks = "" if self.premium is None else f", {len(self.premium)} premium"
-        return f"<Roster: {len(self.players)} players{marks}>"
+        return f"<Roster: {_counts(self)}>"
 
 
-@dataclass(frozen=True)
-class _Entry:
-    line: int
-    name: str
-    mark: str | None = None
+def _counts(roster: Roster) -> str:
+    marks = "" if roster.premium is None else f", {len(roster.premium)} premium"
+    return counted(len(roster.players), "player") + marks
 
 
-def read_roster(path: FilePath) -> Roster:
+def read_roster(
+    path: FilePath,
+    *,
+    name_column: str | None = None,
+    premium_column: str | None = None,
+    only: Mapping[str, str | Iterable[str]] | None = None,
+) -> Roster:
     """Read one name a line, or a CSV, TSV or .xlsx file with a name and maybe a premium column.
 
-    Other columns, blank rows and a title above the header are ignored. A name that is a plain
-    integer comes back as one. The limits are 10 MB and 100,000 rows.
+    `name_column` is a heading, or several joined by "+". `premium_column` is the heading of a
+    column of yes and no, or "COLUMN=VALUE". `only` keeps the rows that have, in each column that
+    it names, the value or one of the values. A name that is a plain integer comes back as one.
+    The limits are 10 MB and 100,000 rows.
     """
-    lines = None
-    if Path(path).suffix.lower() in TABLE_SUFFIXES:
-        sheet = read_rows(path, _name_columns, MAX_ROSTER_BYTES)
+    for argument, value in ("name_column", name_column), ("premium_column", premium_column):
+        if not isinstance(value, str | None):
+            raise InputError(f"{argument} must be a column's heading, not {shown(value)}")
+    if not isinstance(only, Mapping | None):
+        raise InputError(f"only must map columns to values, not {shown(only)}")
+    is_header = partial(name_choices, stated=name_column)
+    text = None
+    if extension(path) in TABLE_SUFFIXES:
+        sheet = read_rows(path, is_header, MAX_ROSTER_BYTES)
     else:
-        lines = read_typed_text(path, MAX_ROSTER_BYTES)
-        sheet = split_rows(lines, _name_columns)
-    with located(path):
-        rows = [row for row in _limited(sheet) if not row.cells[0].startswith("# ")]
-        headers = [row for row in rows[:ROWS_ABOVE_HEADER] if _name_columns(row.cells)]
-        # A title such as "Players" may stand above the real header.
-        top = max(headers, key=_header_merit, default=None)
-        if lines is not None and _is_plain_list(lines, rows, top):
-            rows = list(_whole_lines(lines, rows))
-        return _roster(_without_header(rows) if top is None else _under(top, rows))
+        text = _with_tabs(read_typed_text(path, MAX_ROSTER_BYTES))
+        sheet = split_rows(text, is_header)
+    faults = Faults()
+    with located(source_name(path)):
+        rows = _content(sheet)
+        header = find_header(rows, name_column)
+        if text is not None and _is_plain_list(text, rows, header):
+            rows = list(_whole_lines(text, rows, faults))
+        if header is None:
+            if premium_column is not None or only:
+                raise InputError(f"no column is headed 'name'; {_name_remedy(rows)}")
+            columns, rows = _without_header(rows)
+            understood = "a list of names"
+        else:
+            below = _below(header, rows)
+            columns = choose_columns(header, below, name_column, premium_column)
+            rows = chosen_rows(header, below, only or {})
+            tell_statuses(columns, rows, only or ())
+            understood = f"a roster with {columns}"
+            if only:
+                understood += f", leaving out {counted(len(below) - len(rows), 'row')}"
+        roster = _roster(columns, rows, faults)
+    _log.info("Read %s as %s: %s.", source_name(path), understood, _counts(roster))
+    return roster
 
 
-def _limited(sheet: Iterable[Row]) -> list[Row]:
+def _with_tabs(text: str) -> str:
+    """A table that is aligned with spaces, with tabs between its columns."""
+    gap = re.compile(r"(?<=[^\s.):])  ++(?=\S)")
+    lines = [line for line in text.split("\n", ROWS_ABOVE_HEADER)[:-1] if line.strip()]
+    aligned = sum(bool(gap.search(line)) and not re.search("[,;|\t]", line) for line in lines)
+    return gap.sub("\t", text) if aligned > max(1, len(lines) / 2) else text
+
+
+def _content(sheet: Iterable[Row]) -> list[Row]:
+    """The rows that are neither comments nor rules."""
     rows = list(islice(sheet, MAX_ROSTER_ROWS + 1))
     if len(rows) > MAX_ROSTER_ROWS:
         raise InputError(f"the roster is past the limit of {MAX_ROSTER_ROWS:,} rows")
-    return rows
+    return [row for row in rows if not row.cells[0].startswith("# ") and not is_rule(row.cells)]
 
 
-def _header_merit(row: Row) -> tuple[bool, int]:
-    premium = any(_PREMIUM[0].fullmatch(heading(cell)) for cell in row.cells)
-    return premium, sum(not cell.isdigit() for cell in row.cells if cell)
-
-
-def _is_plain_list(text: str, rows: list[Row], top: Row | None) -> bool:
+def _is_plain_list(text: str, rows: list[Row], header: Row | None) -> bool:
     """In a text file without columns, "Smith, Jo" is one name."""
-    if top is not None:
-        return len(top.cells) == 1
-    return not _has_marks(rows) and not re.search(r"\S *\t+ *\S|;", text)
+    if header is not None:
+        return len(header.cells) == 1
+    has_bars = 2 * text.count("|") > len(rows) + 1
+    return not _has_marks(rows) and not has_bars and not re.search(r"\S *+\t+ *+\S|;", text)
 
 
-def _whole_lines(text: str, rows: list[Row]) -> Iterator[Row]:
+def _whole_lines(text: str, rows: list[Row], faults: Faults) -> Iterator[Row]:
     lines = text.split("\n")
     for row in rows:
-        line = tidy(lines[row.line - 1]).rstrip(", ")
+        line = tidy(lines[row.line - 1].replace("_x000D_", "")).rstrip(", ")
         if re.fullmatch(QUOTED, line):
             yield row
         elif line.count(",") > 1:
-            raise InputError(
-                f"line {row.line}: {shown(line)} may be several names; "
-                "give each a line of its own, or put the name in double quotes"
-            )
+            remedy = "give each a line of its own, or put the name in double quotes"
+            faults.add(row.line, f"{shown(line)} may be several names; {remedy}")
         elif line:
             yield Row(row.line, [line])
 
 
-def _matching(pattern: re.Pattern[str], cells: list[str]) -> list[int]:
-    return [column for column, cell in enumerate(cells) if pattern.fullmatch(heading(cell))]
-
-
-def _name_columns(cells: list[str]) -> list[list[int]]:
-    """The equally good ways to make a name from the columns under this header, if it is one."""
-    if len(cells) > MAX_COLUMNS:
-        return []
-    names, first, last = (_matching(pattern, cells) for pattern in (_NAME[0], _FIRST, _LAST))
-    if last and (first or names) and not (first and names):
-        return [[column, last[0]] for column in first or names]
-    for pattern in (*_NAME, _FIRST, _LAST):
-        if found := _matching(pattern, cells):
-            return [[column] for column in found]
-    return []
-
-
-def _under(top: Row, rows: list[Row]) -> Iterator[_Entry]:
-    """The players below a header."""
-    if len(top.cells) == 1 and sum(row.line < top.line for row in rows) > _MOST_TITLE_LINES:
+def _below(header: Row, rows: list[Row]) -> list[Row]:
+    if len(header.cells) == 1 and sum(row.line < header.line for row in rows) > _MOST_TITLE_LINES:
         raise InputError(
-            f"line {top.line}: {shown(top.cells[0])} may be a header or a player; "
+            f"line {header.line}: {shown(header.cells[0])} may be a header or a player; "
             "remove the lines above a header, or put the header 'name' above the first player"
         )
-    ways = _name_columns(top.cells)
-    marks = _matching(_PREMIUM[0], top.cells) or _matching(_PREMIUM[1], top.cells)
-    for role, found in (("name", [way[0] for way in ways]), ("premium", marks)):
-        if len(found) > 1:
-            both = " and ".join(shown(top.cells[column]) for column in found[:2])
-            raise InputError(f"line {top.line}: {both} could both be the {role} column; rename one")
-    rows = [row for row in rows if row.line > top.line and row.cells != top.cells]
-    _tell_premium_column(top, marks, rows)
-    for row in rows:
-        name = tidy(" ".join(map(row.cell, ways[0])))
-        mark = row.cell(marks[0]) if marks else None
-        if row is rows[-1] and heading(row.cells[0]) in ("total", "totals"):
-            continue
-        if len(row.cells) > len(top.cells) and ways[0][-1] == len(top.cells) - 1:
-            raise InputError(
-                f"line {row.line}: {shown(row.cells[-1])} is under no heading; name its column, "
-                "or put a name that holds a comma in double quotes"
-            )
-        if name:
-            yield _Entry(row.line, name, mark)
-        elif not all(map(_is_preprinted, row.cells)):
-            raise InputError(f"line {row.line}: the name is missing; fill it in or remove the row")
-
-
-def _tell_premium_column(top: Row, marks: list[int], rows: list[Row]) -> None:
-    """Say so if the column is a guess, or if one that may be meant is ignored."""
-    if marks:
-        if not _PREMIUM[0].fullmatch(heading(title := top.cells[marks[0]])):
-            _log.warning("Taking %s for the premium column.", shown(title))
-        return
-    for column, title in enumerate(top.cells):
-        cells = [cell for row in rows[:ROWS_ABOVE_HEADER] if (cell := row.cell(column))]
-        if title and cells and all(map(is_mark, cells)):
-            _log.warning("Ignoring %s; if it marks the hosts, head it 'premium'.", shown(title))
-            return
-
-
-def _is_preprinted(cell: str) -> bool:
-    """Whether an unused row of a sign-up sheet may hold this: its number, or an empty box."""
-    return cell.isdigit() or (is_mark(cell) and not marked(cell, "premium"))
+    return [row for row in rows if row.line > header.line and row.cells != header.cells]
 
 
 def _has_marks(rows: list[Row]) -> bool:
@@ -202,29 +193,40 @@ def _has_marks(rows: list[Row]) -> bool:
     return 2 * sum(map(is_mark, second)) > len(second) and all(len(r.cells) <= 2 for r in rows)
 
 
-def _without_header(rows: list[Row]) -> Iterator[_Entry]:
+def _name_remedy(rows: list[Row]) -> str:
+    widest = max((row.cells for row in rows[:ROWS_ABOVE_HEADER]), key=len, default=[])
+    return f"choose one with --name-column ({listing(widest)}), or {_ADD_HEADER}"
+
+
+def _without_header(rows: list[Row]) -> tuple[Columns, list[Row]]:
     """Names alone, or each with a mark beside it."""
     margin = min((next(i for i, c in enumerate(row.cells) if c) for row in rows), default=0)
     rows = [Row(row.line, row.cells[margin:]) for row in rows]
     if rows and _is_title(rows):
         rows = rows[1:]
     marks = _has_marks(rows)
+    if marks:
+        # Beside the first name, a word that no other row has is a heading.
+        first, others = rows[0].cell(1), {folded(row.cell(1)) for row in rows[1:]}
+        is_heading = not is_mark(first) or folded(first) in ("premium", "host")
+        marks = not (is_heading and folded(first) not in others and any(others))
     for row in rows:
-        if (len(row.cells) > 1 and not marks) or not row.cells[0]:
+        if len(row.cells) > 1 and not marks:
             raise InputError(
-                f"line {row.line} has several columns, and none is headed 'name'; {_ADD_HEADER}, "
-                "or put a name that holds a comma in double quotes"
+                f"line {row.line} has several columns, and none is headed 'name'; "
+                f"{_name_remedy(rows)}, or put a name that holds a comma in double quotes"
             )
-        yield _Entry(row.line, row.cells[0], row.cell(1) if marks else None)
+    return Columns(Row(0, ["name", "premium"][: 1 + marks]), [0], 1 if marks else None), rows
 
 
 def _is_title(rows: list[Row]) -> bool:
     """Whether the first line of a list without a header is no player."""
     first, text = rows[0], rows[0].cells[0]
     set_apart = len(rows) > 2 and rows[1].line - first.line > rows[2].line - rows[1].line
-    if text.endswith(":"):
+    above_bullets = len(rows) > 2 and all(_BULLET.match(row.cells[0]) for row in rows[1:3])
+    if text.endswith(":") or (above_bullets and not _BULLET.match(text)):
         return True
-    if _TITLE.search(heading(text)):
+    if len(first.cells) == 1 and _TITLE.search(heading(text)):
         if set_apart:
             return True
         raise InputError(
@@ -236,23 +238,92 @@ def _is_title(rows: list[Row]) -> bool:
     return False
 
 
-def _roster(found: Iterable[_Entry]) -> Roster:
-    entries = list(found)
-    if not entries:
-        raise InputError("the roster names no players; list one in each row")
-    listed = all(_BULLET.match(entry.name) for entry in entries)
+def _roster(columns: Columns, rows: list[Row], faults: Faults) -> Roster:
+    rows = list(_player_rows(columns, rows))
+    bulleted = 2 * sum(bool(_BULLET.match(columns.name_in(row))) for row in rows) > len(rows)
     lines: dict[str, int] = {}
-    players: list[Label] = []
+    players: dict[Hashable, list[str]] = {}
     premium: list[Label] = []
-    for entry in entries:
-        name = entry.name.split(" ", 1)[1] if listed else entry.name
-        with located(f"line {entry.line}"):
-            if (first := lines.setdefault(folded(name), entry.line)) != entry.line:
+    for row in rows:
+        is_premium = False
+        try:
+            is_premium = columns.is_premium(row)
+        except InputError as error:
+            faults.add(row.line, error)
+        try:
+            name, is_host = without_host_mark(_name(columns, row, bulleted))
+            player = _player(name)
+            if (first := lines.setdefault(folded(name), row.line)) != row.line:
                 raise InputError(
                     f"{shown(name)} is on line {first} too; remove one, "
                     "or tell two players of one name apart with an initial"
                 )
-            players.append(label(name))
-            if marked(entry.mark or "", "premium"):
-                premium.append(players[-1])
-    return Roster(tuple(players), None if entries[0].mark is None else tuple(premium))
+        except InputError as error:
+            faults.add(row.line, error)
+            continue
+        players[player] = row.cells
+        if is_premium or is_host:
+            premium.append(player)
+    faults.refuse()
+    if not players:
+        raise InputError("the roster names no players; list one in each row")
+    _tell_odd_rows(columns, rows)
+    marks = tuple(premium) if premium or columns.premium is not None else None
+    return Roster(tuple(players), marks, columns.header.cells, players)
+
+
+def _player_rows(columns: Columns, rows: list[Row]) -> Iterator[Row]:
+    """The rows but for totals, and the unused rows of a sign-up sheet."""
+    for row in rows:
+        name = columns.name_in(row)
+        first = next(cell for cell in row.cells if cell)
+        sums = _TOTAL.fullmatch(heading(name)) or (
+            not name.strip("0123456789") and _TOTAL.fullmatch(heading(first))
+        )
+        if sums:
+            _log.warning("Skipping line %d: %s is not a player.", row.line, shown(first))
+        elif not (_BULLET.fullmatch(name) or (not name and all(map(_is_preprinted, row.cells)))):
+            yield row
+
+
+def _is_preprinted(cell: str) -> bool:
+    """Whether an unused row of a sign-up sheet may hold this: its number, or an empty box."""
+    return cell.isdigit() or (is_mark(cell) and not marked(cell, "premium"))
+
+
+def _name(columns: Columns, row: Row, bulleted: bool) -> str:
+    name, width = columns.name_in(row), len(columns.header.cells)
+    if len(row.cells) > width and columns.name[-1] == width - 1:
+        raise InputError(
+            f"{shown(row.cells[-1])} is under no heading; name its column, "
+            "or put a name that holds a comma in double quotes"
+        )
+    if is_rule([name]):
+        raise InputError("the name is missing; fill it in or remove the row")
+    for column in columns.name:
+        checked_label(row.cell(column))
+    if not bulleted:
+        return name
+    if bullet := _BULLET.match(name):
+        return name[bullet.end() :]
+    raise InputError(f"{shown(name)} is not listed like the others; list it, or start it with '# '")
+
+
+def _player(name: str) -> Label:
+    player = checked_label(name)
+    if _NOBODY.fullmatch(name):
+        raise InputError(f"{shown(name)} is a label or a gap, not a player; remove the row")
+    if (" " in name and EMAIL.search(name)) or re.search(r", ?[0-9]+$", name):
+        raise InputError(f"{shown(name)} holds more than a name; use columns, and {_ADD_HEADER}")
+    return player
+
+
+def _tell_odd_rows(columns: Columns, rows: list[Row]) -> None:
+    """Name the players who may be none: those with a remark, and the only one to lack details."""
+    filled = Counter(column for row in rows for column, cell in enumerate(row.cells) if cell)
+    usual = [column for column, count in filled.items() if count == len(rows) - 1 > 3]
+    for row in rows:
+        name = columns.name_in(row)
+        remark = heading(name.partition("(")[2] or name.partition(" - ")[2])
+        if ABSENT.search(remark) or sum(not row.cell(column) for column in usual) > 1:
+            _log.warning("Taking %s on line %d for a player.", shown(name), row.line)

@@ -123,7 +123,7 @@ def test_the_extension_picks_the_format(read, format, tmp_path):
 @pytest.mark.parametrize(
     ("text", "format"),
     [
-        *((TEXTS[format], format) for format in ("hgr", "stn", "orlib", "moorhouse")),
+        *((TEXTS[format], format) for format in ("stn", "orlib", "moorhouse")),
         ("9 12\n1 2 3\n4 5 6\n", "stn"),
     ],
 )
@@ -141,13 +141,13 @@ def test_a_file_of_numbers_named_txt_asks_for_its_format(read, text, format):
         ("json", "7", 'expected {"rounds"'),
         ("json", "{}", 'exactly one of the keys "rounds" and "blocks"'),
         ("json", '{"rounds": [[[1], [2, 1.5]]]}', "round 1, block 2: in JSON a point is"),
-        ("json", "[[1, true]]", "an integer or a string, not True"),
+        ("json", "[[1, true]]", "an integer or a string, not true"),
         ("json", '{"rounds": [[1, 2]]}', "round 1, block 1 must be a list"),
         ("json", "[[[1, 2], [2]]]", "round 1 holds 2 twice"),
         ("json", '{"blocks": [[1]], "costs": [1]}', 'a list as long as "points"'),
         ("json", '{"blocks": [[1, "1"]], "costs": {"1": 2}}', "spelled alike"),
         ("json", '{"format": "kirkman-design", "version": 2}', "design has version 2"),
-        ("json", '{"format": "kirkman-schedule", "version": 2}', "schedule has version 2"),
+        ("json", '{"format": "kirkman-schedule", "version": 3}', "schedule has version 3"),
         ("hgr", "c\n\n1 2\n", "line 3: expected 'p hs POINTS BLOCKS', not '1 2'"),
         ("hgr", "p ds 2 1\n1 2\n", "line 1: expected 'p hs"),
         ("hgr", "p hs 100000000000 1\n1\n", "line 1: the number of points is 100000000000, past"),

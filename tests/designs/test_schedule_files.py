@@ -6,8 +6,8 @@ import pytest
 
 from kirkman import InputError
 from kirkman.designs._formats.sheets import rows as sheet_rows
-from kirkman.designs._formats.sheets import schedule_files, seating
-from kirkman.designs._formats.sheets.schedule_files import read_table_schedule, read_text_schedule
+from kirkman.designs._formats.sheets import seating
+from kirkman.tournaments import read_schedule
 
 ROUNDS = (
     (("Zoë", "Li Wei"), ("O'Hara", "Юля")),
@@ -78,7 +78,7 @@ def read(tmp_path):
     def read(content, name="plan.txt"):
         path = tmp_path / name
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return (read_text_schedule if name.endswith(".txt") else read_table_schedule)(path)
+        return read_schedule(path)
 
     return read
 
@@ -155,7 +155,7 @@ def test_a_workbook_is_read_from_the_sheet_with_a_schedule(tmp_path):
     for line in ["Spring cup", "", *SEATS.splitlines()]:
         sheet.append([float(cell) if cell.isdigit() else cell for cell in line.split(",")])
     book.save(tmp_path / "plan.xlsx")
-    assert read_table_schedule(tmp_path / "plan.xlsx").design.rounds == ROUNDS
+    assert read_schedule(tmp_path / "plan.xlsx").design.rounds == ROUNDS
 
 
 @pytest.mark.parametrize(
@@ -255,7 +255,7 @@ def test_refusals_name_the_file_the_line_and_the_cause(read, content, name, mess
 @pytest.mark.parametrize(
     ("module", "limit", "message"),
     [
-        (schedule_files, "MAX_SCHEDULE_BYTES", "the file is past the limit"),
+        (sheet_rows, "MAX_TYPED_BYTES", "the file is past the limit"),
         (sheet_rows, "MAX_LINES", "past the limit of 3 lines"),
         (sheet_rows, "MAX_LINE_LENGTH", "line 1 is past the limit of 3 characters"),
         (seating, "MAX_SEATS", "line 5: past the limit of 3 seats"),

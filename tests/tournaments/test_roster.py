@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 from kirkman import InputError
-from kirkman.tournaments import Roster, _roster, read_roster
+from kirkman.tournaments import Roster, read_roster
 
 PLAYERS = ("Zoë", "Li Wei", "O'Hara", "Юля")
 MARKED = Roster(PLAYERS, ("Zoë", "Юля"))
@@ -39,8 +39,8 @@ def workbook(path, rows):
         SHEET.replace(",", "\t"),
         SHEET.replace(",", " , "),
         SHEET.replace("name,premium", "Player Name,PREMIUM?"),
-        SHEET.replace("premium", "Owns the game"),
-        SHEET.replace("name,premium", "Your name,Do you own the game?"),
+        SHEET.replace("premium", "BGA Premium (y/n)"),
+        SHEET.replace("name,premium", "What's your name?,Can you host?"),
         *(SHEET.replace("yes", mark) for mark in ("x", "1", "TRUE", "Y", "✓")),
         *(SHEET.replace("no", mark) for mark in ("0", "FALSE", "-")),
         SHEET.replace("\n", "\n,,\n\n"),
@@ -68,22 +68,6 @@ def test_sheets_as_people_save_them(read, text, name):
 )
 def test_one_name_a_line(read, text, name):
     assert read(text, name) == Roster(PLAYERS)
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("Friday Catan\n\nZoë\nЮля", ["Taking 'Friday Catan' for a player"]),
-        (SHEET.replace("premium", "Can teach"), ["Taking 'Can teach' for the premium column."]),
-        (SHEET.replace("premium", "Has a copy"), ["Ignoring 'Has a copy'"]),
-        (SHEET, []),
-    ],
-)
-def test_a_guess_is_pointed_out(read, monkeypatch, text, expected):
-    notices = []
-    monkeypatch.setattr(_roster._log, "warning", lambda form, name: notices.append(form % name))
-    read(text)
-    assert [notice.split(";")[0] for notice in notices] == expected
 
 
 def test_names_stay_as_typed(read):

@@ -12,6 +12,24 @@ MAX_LABEL_LENGTH = 200
 
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,29}")
 _FORMULA = re.compile(r"'*[=+\-@]")
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sept?(?:ember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
+)
+_DAY = r"[0-3]?[0-9](?:st|nd|rd|th)?"
+_TIME = r"(?:[0-9]{1,2}(?::[0-9]{2}){1,2}(?:\.[0-9]+)?(?: ?[ap]m)?|[0-9]{1,2} ?[ap]m)"
+_DATE = (
+    r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?,? )?(?:"
+    r"(?:19|20)[0-9]{2}[-/.][0-9]{1,2}[-/.][0-9]{1,2}|[0-9]{1,2}[-/.][0-9]{1,2}[-/.](?:19|20)[0-9]{2}"
+    r"|[0-9]{1,2}/[0-9]{1,2}/[0-9]{2}"
+    rf"|(?:{_MONTH}[ -](?:{_DAY}|[0-9]{{2,4}})|{_DAY}[ -]{_MONTH})(?:(?:,? |-)[0-9]{{2,4}})?)"
+)
+DATE = re.compile(
+    rf"\b(?:{_DATE}(?:,?[ T]{_TIME}(?: ?[A-Z]{{1,4}})?)?|{_TIME})(?!\w)", re.IGNORECASE
+)
+UNCALCULATED = "#UNCALCULATED!"
+_ERROR = re.compile(r"#(?:N/[AD]|NV|[A-Z][A-Z/0_]+[!?]|##+)|Err:[0-9]{3}")
+_ANSWER = re.compile(r"(yes|no)[,.!]? (?!and\b|or\b|idea\b)")
 _YES = {"yes", "y", "x", "1", "1.0", "true", "t", "premium", "host", "*", "✓", "✔", "✅", "☑"}
 _NO = {"", "no", "n", "0", "0.0", "false", "f", "-", "–", "—", "n/a", "none", "free", "☐"}
 
@@ -28,6 +46,23 @@ def label(text: str) -> Label:
     if len(text) > MAX_LABEL_LENGTH:
         raise InputError(f"{shown(text)} is past the limit of {MAX_LABEL_LENGTH} characters a name")
     return int(text) if _INTEGER.fullmatch(text) else text
+
+
+def checked_label(text: str) -> Label:
+    """The label, unless the text is what a spreadsheet leaves where a name was lost."""
+    found = label(text)
+    if text == UNCALCULATED:
+        raise InputError("a formula has no saved result; open the workbook and save it again")
+    if _ERROR.fullmatch(text):
+        raise InputError(f"{shown(text)} is a spreadsheet's error, not a name; correct the cell")
+    if isinstance(found, str) and DATE.fullmatch(text):
+        raise InputError(f"{shown(text)} is a date or a time, not a name; correct or remove it")
+    return found
+
+
+def is_rule(cells: list[str]) -> bool:
+    """Whether a row only draws a line, as below the header of a Markdown table."""
+    return not "".join(cells).strip("-=_:+~*|–—─━┼ ")
 
 
 def folded(name: object) -> str:
@@ -54,7 +89,8 @@ def marked(text: str, column: str) -> bool:
 
 
 def _bare(text: str) -> str:
-    return text.casefold().removesuffix("\ufe0f")  # phones add this to a tick
+    word = text.casefold().removesuffix("\ufe0f")  # phones add this to a tick
+    return answer[1] if (answer := _ANSWER.match(word)) else word
 
 
 def guarded(name: object) -> str:

@@ -7,23 +7,31 @@ import re
 import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
+from datetime import time, timedelta
 from itertools import islice
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from kirkman import InputError
-from kirkman._files import FilePath, located, read_bytes, read_text
-from kirkman.designs._formats.sheets.cells import tidy, unguarded
+from kirkman._files import FilePath, located
+from kirkman.designs._formats.sheets.cells import UNCALCULATED, tidy, unguarded
+from kirkman.designs._formats.source import (
+    extension,
+    line_at,
+    read_source,
+    read_unpacked,
+    source_name,
+)
 
+MAX_TYPED_BYTES = 50_000_000
 MAX_COLUMNS = 3_000
 MAX_LINES = 5_000_000
 MAX_LINE_LENGTH = 1_000_000
 MAX_WORKBOOK_BYTES = 10_000_000
 MAX_WORKBOOK_CELLS = 2_000_000
 ROWS_ABOVE_HEADER = 50
-TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 
-_OTHER_SPREADSHEETS = (".xls", ".ods", ".numbers")
+# Workbooks spell control characters so, and programs that convert them pass it on.
+_ESCAPED_CONTROL = re.compile(r"_x00[01][0-9A-F]_", re.IGNORECASE)
 _log = logging.getLogger("kirkman")
 
 
@@ -43,9 +51,9 @@ HeaderTest = Callable[[list[str]], object]
 
 def read_rows(path: FilePath, is_header: HeaderTest, limit: int) -> Iterable[Row]:
     """The rows of a file. `is_header` helps to pick the separator, or the sheet of a workbook."""
-    if Path(path).suffix.lower() != ".xlsx":
+    if extension(path) != ".xlsx":
         return split_rows(read_typed_text(path, limit), is_header)
-    content = read_bytes(path, min(limit, MAX_WORKBOOK_BYTES))
+    content = read_unpacked(path, min(limit, MAX_WORKBOOK_BYTES))
     with located(path):
         sheets = _sheets(content)
         if not sheets:
@@ -57,25 +65,35 @@ def read_rows(path: FilePath, is_header: HeaderTest, limit: int) -> Iterable[Row
 
 
 def read_typed_text(path: FilePath, limit: int) -> str:
-    """The text of a file, with plain newlines, and without the fences of a forum's code block."""
-    if Path(path).suffix.lower() in _OTHER_SPREADSHEETS:
-        raise InputError(f"{path}: cannot read this kind of spreadsheet; save it as .xlsx or CSV")
-    text = read_text(path, limit).replace("\r\n", "\n").replace("\r", "\n")
+    """The text of a file, if it is within the limits on what people type."""
+    text = read_source(path, limit)
+    with located(source_name(path)):
+        check_typed(text)
+    return text
+
+
+def check_typed(text: str) -> None:
+    """Refuse a text with too many lines, too long a line, or the NULs of another encoding."""
+    if len(text) > MAX_TYPED_BYTES:
+        limit = f"{MAX_TYPED_BYTES / 1e6:g} MB"
+        raise InputError(f"the file is past the limit of {limit} for text; use JSON or hgr")
     if text.count("\n") > MAX_LINES:
-        raise InputError(f"{path}: the file is past the limit of {MAX_LINES:,} lines")
-    for pattern, fault in (
-        ("\0", "is not UTF-8 text; save the file as UTF-8"),
-        (f"(?m)^.{{{MAX_LINE_LENGTH}}}.", f"is past the limit of {MAX_LINE_LENGTH:,} characters"),
-    ):
-        if found := re.search(pattern, text):
-            line = text.count("\n", 0, found.start()) + 1
-            raise InputError(f"{path}: line {line} {fault}")
-    return unfenced(text)
+        raise InputError(f"the file is past the limit of {MAX_LINES:,} lines")
+    if "\0" in text:
+        line = line_at(text, text.index("\0"))
+        raise InputError(f"line {line} is not UTF-8 text; save the file as UTF-8")
+    lengths = list(map(len, text.split("\n")))
+    if max(lengths) > MAX_LINE_LENGTH:
+        line = next(n for n, length in enumerate(lengths, 1) if length > MAX_LINE_LENGTH)
+        raise InputError(f"line {line} is past the limit of {MAX_LINE_LENGTH:,} characters")
 
 
-def unfenced(text: str) -> str:
-    """`text` with blank lines for the fences of a forum's code block."""
-    return re.sub(r"(?m)^```\w*\r?$", "", text)
+def as_lines(rows: list[Row], separator: str = "") -> str:
+    """Rows as text, each on the line that it came from."""
+    lines = [""] * (rows[-1].line if rows else 0)
+    for row in rows:
+        lines[row.line - 1] = separator.join(row.cells)
+    return "\n".join(lines)
 
 
 def has_header(rows: Iterable[Row], is_header: HeaderTest) -> bool:
@@ -83,7 +101,7 @@ def has_header(rows: Iterable[Row], is_header: HeaderTest) -> bool:
     return any(is_header(row.cells) for row in islice(rows, ROWS_ABOVE_HEADER))
 
 
-def split_rows(text: str, is_header: HeaderTest) -> Iterator[Row]:
+def split_rows(text: str, is_header: HeaderTest, strict: bool = True) -> Iterator[Row]:
     """CSV text split at the separator that reveals a header, or else splits the most rows."""
 
     def merit(separator: str) -> tuple[int, int]:
@@ -92,8 +110,9 @@ def split_rows(text: str, is_header: HeaderTest) -> Iterator[Row]:
         return len(header), sum(len(cells) > 1 for cells in rows)
 
     start = text[:100_000]
-    separator = max("\t;,|", key=lambda mark: (*merit(mark), mark in start, mark == ","))
-    return _split(text, separator, True)
+    marks = [mark for mark in "\t;,|" if mark in start] or [","]
+    separator = max(marks, key=lambda mark: (*merit(mark), mark == ",")) if marks[1:] else marks[0]
+    return _split(text, separator, strict)
 
 
 def _split(text: str, separator: str, strict: bool) -> Iterator[Row]:
@@ -106,7 +125,7 @@ def _split(text: str, separator: str, strict: bool) -> Iterator[Row]:
                 if strict and cells != ["\0"]:
                     raise csv.Error
                 return
-            row = _row(line, [unguarded(tidy(cell)) for cell in cells])
+            row = _row(line, cells)
             if row.cells and not (line == 1 and row.cells[0].startswith("sep=")):
                 yield row
             line = reader.line_num + 1
@@ -115,7 +134,10 @@ def _split(text: str, separator: str, strict: bool) -> Iterator[Row]:
         raise InputError(f"line {line}: a cell does not end; {remedy}") from None
 
 
-def _row(line: int, cells: list[str]) -> Row:
+def _row(line: int, texts: list[str]) -> Row:
+    if "_x00" in "".join(texts):
+        texts = [_ESCAPED_CONTROL.sub(" ", text) for text in texts]
+    cells = [unguarded(tidy(text)) for text in texts]
     while cells and not cells[-1]:
         cells.pop()
     return Row(line, cells)
@@ -178,13 +200,19 @@ def _sheet_rows(values: Any, formulas: Any, budget: _Budget) -> Iterator[Row]:
     for line, (saved, typed) in enumerate(zip(values.rows, formulas.values, strict=True), 1):
         texts = list(map(_cell_text, saved, typed))
         budget.spend(texts)
-        if any(texts) and (row := _row(line, [unguarded(tidy(text)) for text in texts])).cells:
+        if any(texts) and (row := _row(line, texts)).cells:
             yield row
 
 
 def _cell_text(saved: Any, typed: object) -> str:
-    """What the cell shows. A formula that was never worked out stands for its own text."""
-    value = typed if saved.value is None and saved.data_type == "n" else saved.value
+    """What the cell shows."""
+    value = saved.value
+    if value is None and typed is not None and saved.data_type == "n":
+        # Some programs save any text that starts with "=" as a formula, with no result.
+        is_text = isinstance(typed, str) and not re.search(r'[(!"&]|[A-Za-z]\$?[0-9]', typed)
+        return str(typed) if is_text else UNCALCULATED
+    if isinstance(value, timedelta):
+        value = time()  # whatever its length, it is no name
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return "" if value is None else str(value)

@@ -1,17 +1,19 @@
 """Schedules as people type them: headings for rounds, and tables in lines, brackets or Markdown."""
 
 import re
+from functools import cache
 from itertools import count
 from typing import NamedTuple
 
 from kirkman import InputError
 from kirkman._arguments import shown
-from kirkman.designs._formats.sheets.cells import Label, tidy
+from kirkman.designs._formats.sheets.cells import DATE, Label, tidy
 from kirkman.designs._formats.sheets.lists import (
     NOBODY,
     QUOTED,
     SPACE,
-    split_names,
+    fields,
+    name_in_field,
     usual_separator,
 )
 from kirkman.designs._formats.sheets.rows import Row
@@ -20,8 +22,10 @@ from kirkman.designs._formats.sheets.seating import (
     BYE_WORDS,
     ROUND_WORDS,
     TABLE_WORDS,
+    TYPED_LAYOUT,
     ScheduleFile,
     Seating,
+    is_bye,
     place,
 )
 
@@ -32,9 +36,19 @@ _ROUND = re.compile(
     re.IGNORECASE,
 )
 _ROUND_ONE = re.compile(rf"{_LEAD}round 1\b", re.IGNORECASE)
+_ASIDE = r"(?:\s*+(?:\([^()]*+\)|[-–—@] [^:,;|]*+(?::[0-9]{2}[^:,;|]*+)?)(?=[*_]*+:))?"
+# After a word for a table, or after any word if a colon follows: "Lane 3:".
 _TABLE = re.compile(
-    rf"{_LEAD}(?:{TABLE_WORDS})(?:[\s#_.]*+([0-9]{{1,9}})|\s++([a-z])\b){_END}", re.IGNORECASE
+    rf"{_LEAD}(?:(?:{TABLE_WORDS})(?:[\s#_.]*+([0-9]{{1,9}})|\s++([a-z])\b){_ASIDE}{_END}"
+    rf"|(?!(?:{ROUND_WORDS})\b)[^\W\d_]++[\s#]++([0-9]{{1,9}}){_ASIDE}[*_]*+:[*_]*+)",
+    re.IGNORECASE,
 )
+_THEME = re.compile(r"\s*+[-–—] (?!.* vs?\.? )[^\W\d][^,;|()]*+|[\s,(–—-]*+[0-9]+/[0-9]+\)?\s*+")
+_LONE_BYE = re.compile(r"[\s*•-]*+(.{1,200}?)(?: \(bye\)|(?: -|:| has a| gets a) bye\.?)\s*+", re.I)
+_BULLET = re.compile(r"^\s*+(?:[-*•] |(?:seat )?[0-9]{1,9}(?::|[.)]\s))", re.IGNORECASE)
+_SUMMARY = re.compile(r"# .*[0-9] points?, [0-9,]+ blocks? in [0-9,]+ rounds?")
+# The only lines that can open a round, or hold a row or brackets.
+_TELLING = re.compile(rf"\n((?:[^\S\n]|[#*_=>•-])*+(?:(?i:{ROUND_WORDS})|[|(\[{{]).*)")
 _NUMBERED = re.compile(r"\s*+([0-9]{1,9})(?::|[.)]\s)")
 _BYE = re.compile(rf"{_LEAD}(?:{BYE_WORDS})[*_]*+\s*+:[*_]*+", re.IGNORECASE)
 _PREMIUM = re.compile(rf"{_LEAD}(?:hosts|premium)[*_]*+\s*+:[*_]*+", re.IGNORECASE)
@@ -47,7 +61,7 @@ _CELL = re.compile(r"\|((?:\\.|[^|\\]++)*)")
 
 
 class _Names(NamedTuple):
-    """A list of names, not yet split: a table, those who sit out, or those who may host."""
+    """A list of names, not yet split: a table or a part of one, byes, or those who may host."""
 
     line: int
     kind: str
@@ -56,8 +70,14 @@ class _Names(NamedTuple):
     table: Label | None = None
 
 
-def has_rounds(lines: list[str]) -> bool:
+def has_round_headings(text: str) -> bool:
+    """Whether a line names a round."""
+    return any(_opens_round(found[1]) for found in _TELLING.finditer("\n" + text))
+
+
+def has_rounds(text: str) -> bool:
     """Whether the lines name rounds, hold a Markdown table, or put several tables in brackets."""
+    lines = (found[1] for found in _TELLING.finditer("\n" + text))
     return any(_opens_round(line) or _is_row(line) or len(brackets(line)) > 1 for line in lines)
 
 
@@ -68,13 +88,20 @@ def brackets(text: str) -> list[str]:
 
 def _opens_round(line: str) -> re.Match[str] | None:
     match = _ROUND.match(line)
-    if match and "\t" in line and _ROUND.match(line, match.end()):
-        return None  # the header of a pasted spreadsheet
+    if match and _ROUND.match(line[match.end() :].lstrip(",;|")) and re.search("[\t,;|]", line):
+        return None  # the header of a sheet
     # "r1 r2 r3" and "R2-D2, Ada" are lists of names.
     if match and "round" not in match[0].lower() and ":" not in match[0]:
-        rest = line[match.end() :]
+        rest = _without_date(line[match.end() :])
         return match if _RULE.fullmatch(rest) or brackets(rest) else None
     return match
+
+
+def _without_date(rest: str) -> str:
+    """What follows a round's number, without a date, a time or a theme."""
+    while date := DATE.match(start := rest.lstrip(" \t,(@–—-").removeprefix("at ")):
+        rest = start[date.end() :].lstrip("):")
+    return "" if _THEME.fullmatch(rest) else rest
 
 
 def _is_row(line: str) -> bool:
@@ -87,58 +114,79 @@ def _has_title(lines: list[str]) -> bool:
     return underlines == [1] and any(_ROUND_ONE.match(line) for line in lines[2:])
 
 
-def read_rounds(lines: list[str]) -> ScheduleFile:
-    """The schedule in lines for which `has_rounds` holds."""
+def _is_written(lines: list[str]) -> bool:
+    """Whether kirkman wrote this: a design under its summary, or notes that list the hosts."""
+    if _SUMMARY.fullmatch(lines[0]):
+        return True
+    notes = next((n for n, line in enumerate(lines) if line in ("Notes", "## Notes")), len(lines))
+    return any(map(_PREMIUM.match, lines[notes:]))
+
+
+def read_rounds(text: str) -> ScheduleFile:
+    """The schedule in a text for which `has_rounds` holds."""
+    lines = text.split("\n")
     if _has_title(lines):
         lines = ["", *lines[1:]]
     reader = _TextReader(lines)
-    number = 0
-    try:
-        for number, line in enumerate(lines, 1):
+    faults = reader.seating.faults
+    for number, line in enumerate(lines, 1):
+        if _is_row(line):
+            reader.read_row(number, line)
+            continue
+        try:
             reader.read(number, line)
-        separator = usual_separator(
-            (names.text for names in reader.lists), "," if reader.markdown else SPACE
-        )
-        for names in reader.lists:
-            number = names.line
+        except InputError as error:
+            faults.add(number, error)
+    whole = (names.text for names in reader.lists if names.kind != "part")
+    separator = usual_separator(whole, "," if reader.markdown or reader.has_parts else SPACE)
+    for names in reader.lists:
+        try:
             reader.seat(names, separator)
-    except InputError as error:
-        raise InputError(f"line {number}: {error}") from None
+        except InputError as error:
+            faults.add(names.line, error)
     if reader.markdown and reader.rows.columns is None and reader.rows.round is None:
         raise InputError(f"the table has no header that names a layout; {LAYOUTS}")
-    return reader.seating.finish()
+    return reader.seating.finish(
+        reader.rows.layout() if reader.rows.columns else "a typed schedule"
+    )
 
 
 class _TextReader:
     """Sorts out the lines first, because all the lists together tell what separates names."""
 
     def __init__(self, lines: list[str]) -> None:
-        self.seating = Seating()
+        self.seating = Seating(literal=_is_written(lines))
         self.rows = RowReader(self.seating)
         self.lists: list[_Names] = []
         self.markdown = any(map(_is_row, lines))
+        self.has_parts = False
         self._headed = any(map(_opens_round, lines))
         self._labelled = self.markdown or any(map(_TABLE.match, lines))
         self._unheaded_rounds = count(1)
         self._bracketed = False
         self._in_notes = False
+        self._name_in_field = cache(name_in_field)
+        # A label with nothing after it has its names on the lines below.
+        self._open: _Names | None = None
+        self._lines_below: list[int] = []
+
+    def read_row(self, number: int, line: str) -> None:
+        cells = [tidy(_unescaped(cell)) for cell in _CELL.findall(line)]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells and not self._in_notes:
+            self.rows.read(Row(number, cells))
 
     def read(self, number: int, line: str) -> None:
         if _RULE.fullmatch(line):
             return
         if match := _opens_round(line):
-            self.rows.round, self._in_notes = int(match[1]), False
-            self._after_heading(number, line[match.end() :])
+            self.rows.round, self._in_notes, self._open = int(match[1]), False, None
+            self._after_heading(number, _without_date(line[match.end() :]))
         elif match := _PREMIUM.match(line):
             self.lists.append(_Names(number, "premium", 0, line[match.end() :]))
         elif self._in_notes or _NOTES.fullmatch(line):
             self._in_notes = True
-        elif _is_row(line):
-            cells = [tidy(_unescaped(cell)) for cell in _CELL.findall(line)]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                self.rows.read(Row(number, cells))
         elif not self._headed and brackets(line):
             self.rows.round = next(self._unheaded_rounds)
             self._tables(number, line)
@@ -148,7 +196,7 @@ class _TextReader:
             raise InputError("this table is in no round; put a line such as 'Round 1' above it")
 
     def _after_heading(self, number: int, rest: str) -> None:
-        """Tables may follow on the heading's own line. So may a date or a theme."""
+        """Tables may follow on the heading's own line."""
         if _TABLE.match(rest):
             self._tables(number, rest)
         elif not self._labelled and not _RULE.fullmatch(rest):
@@ -162,16 +210,24 @@ class _TextReader:
                 self._add(number, "table", text)
 
     def _tables(self, number: int, line: str) -> None:
-        if match := _BYE.match(line):
-            self._add(number, "bye", line[match.end() :])
-        elif match := _TABLE.match(line) or _NUMBERED.match(line):
-            self._add(number, "table", line[match.end() :], place(match[match.lastindex or 1]))
+        label = _TABLE.match(line)
+        if self._open and not label and self._is_below_label(number, line):
+            self.has_parts = True
+            self._lines_below.append(number)
+            self._add(number, "part", _BULLET.sub("", line), self._open.table)
+        elif label := label or _NUMBERED.match(line):
+            table = place(label[label.lastindex or 1])
+            self._after_label(number, "table", line[label.end() :], table)
+        elif (match := _BYE.match(line)) or is_bye(line.strip()):
+            self._after_label(number, "bye", line[match.end() :] if match else "", None)
         elif found := brackets(line):
             self._bracketed = True
             for text in found:
                 self._add(number, "table", text)
         elif line.lstrip().startswith("#"):
             return
+        elif match := _LONE_BYE.fullmatch(line):
+            self._add(number, "part", match[1])
         elif self._labelled or self._bracketed:
             raise InputError(
                 f"{shown(line.strip())} is not a table like the others; keep each table on one "
@@ -180,28 +236,52 @@ class _TextReader:
         else:
             self._add(number, "line", re.sub(r"^\s*[-*•] ", "", line))
 
+    def _is_below_label(self, number: int, line: str) -> bool:
+        """Whether a line goes on with the names under a label. A wider gap ends them."""
+        above = self._lines_below
+        if len(above) > 1 and number - above[-1] > above[-1] - above[-2]:
+            return False
+        return not (_BYE.match(line) or is_bye(line.strip()) or line.lstrip().startswith("#"))
+
+    def _after_label(self, number: int, kind: str, rest: str, table: Label | None) -> None:
+        assert self.rows.round is not None
+        names = _Names(number, kind, self.rows.round, rest, table)
+        if rest.strip() or self.seating.literal or (table is None and not self._labelled):
+            self.lists.append(names)
+            self._open = None
+        else:
+            self._open, self._lines_below = names, []
+
     def _add(self, number: int, kind: str, text: str, table: Label | None = None) -> None:
         assert self.rows.round is not None
         self.lists.append(_Names(number, kind, self.rows.round, text, table))
 
     def seat(self, names: _Names, separator: str) -> None:
         text = _unescaped(names.text) if self.markdown else names.text
-        found = brackets(text)
-        listed = split_names(found[0] if len(found) == 1 else text, separator)
+        if len(found := brackets(text)) == 1:
+            text = found[0]
+        parts = fields(text, "," if names.kind == "part" else separator)
+        listed = [name for name in map(self._name_in_field, parts) if name[0]]
+        if not self.seating.literal and parts and re.match(r'[^"]*:(?: |$)', parts[0]):
+            fault = "may hold a label, and not only a name"
+            raise InputError(f"{shown(parts[0].strip())} {fault}; {TYPED_LAYOUT}")
         if names.kind == "premium":
             for name, _ in listed:
                 self.seating.premium(name)
-        elif names.kind == "bye":
-            if not re.fullmatch(NOBODY, tidy(text)):
+            return
+        table = names.table
+        if names.kind in ("bye", "part"):
+            if table is not None or not re.fullmatch(NOBODY, tidy(text)):
                 for name, _ in listed:
-                    self.seating.seat(names.round, None, name, names.line)
+                    self.seating.seat(names.round, table, name, names.line)
         elif names.kind == "line" and len(listed) == 1:
-            raise InputError(f"{shown(listed[0][0])} is not a table; start a comment with #")
+            fault = "is not a table; start a comment with #, or"
+            raise InputError(f"{shown(listed[0][0])} {fault} {TYPED_LAYOUT}")
         else:
-            table = self.seating.table(names.round, names.table, (n for n, _ in listed), names.line)
-            for name, is_host in listed:
-                if is_host:
-                    self.seating.host(names.round, table, name)
+            table = self.seating.table(names.round, table, [name for name, _ in listed], names.line)
+        for name, is_host in listed:
+            if is_host and table is not None:
+                self.seating.host(names.round, table, name)
 
 
 def _unbracketed(text: str) -> InputError:

@@ -1,0 +1,97 @@
+"""Files with one block a line or a row."""
+
+import re
+from collections.abc import Hashable, Iterable
+
+from kirkman import InputError
+from kirkman._arguments import shown
+from kirkman.designs._design import Design
+from kirkman.designs._formats.doubts import refuse_doubtful, refuse_lookalike
+from kirkman.designs._formats.listing import Listing
+from kirkman.designs._formats.sheets.cells import checked_label, label
+from kirkman.designs._formats.sheets.lists import (
+    QUOTED,
+    SPACE,
+    fields,
+    name_in_field,
+    usual_separator,
+)
+from kirkman.designs._formats.sheets.rows import Row
+
+_COMMENT = re.compile(rf"({QUOTED})|(?<!\S)#+(?: .*|$)|(?<=[0-9]) *+#(?![0-9]).*")
+_BLOCK_NUMBER = re.compile(r"\s*+(?:block|line|table|group)\s*+[0-9]+\s*+:", re.IGNORECASE)
+# Such as "B1 =", "3:", "3." or a bullet.
+_ANY_NUMBER = re.compile(r"\s*+(?:(?:[^\W\d]+[ _]?)?[0-9]+ ?[:=]|[0-9]+[.)]\s|[-*•]\s)")
+_BLOCK_CELL = re.compile(r"(?:block|line|table|group) ?[0-9]+:?", re.IGNORECASE)
+
+
+def parse_block_lines(text: str, certain: bool = False) -> Design:
+    """The design whose blocks are the lines. Unless that is `certain`, a doubt refuses it."""
+    lines = text.split("\n")
+    if "#" in text:
+        lines = [_uncommented(line) if "#" in line else line for line in lines]
+    numbers = [number for number, line in enumerate(lines, 1) if line.strip(" \t,;\xa0")]
+    lines = [lines[number - 1] for number in numbers]
+    if not lines:
+        raise InputError("the file holds no blocks")
+    certain = certain or all(line.startswith("Block ") for line in lines)
+    lines = _unnumbered(lines) if ":" in text or _ANY_NUMBER.match(lines[0]) else lines
+    separator = usual_separator(lines)
+    rows: list[list[str]] = []
+    try:
+        rows.extend(fields(line, separator) for line in lines)
+    except InputError as error:
+        raise InputError(f"line {numbers[len(rows)]}: {error}") from None
+    listing = Listing.of(rows, numbers, _point)
+    if not certain:
+        if separator in (SPACE, "\t"):
+            refuse_lookalike(listing)
+        refuse_doubtful(listing)
+    return listing.design()
+
+
+def _uncommented(line: str) -> str:
+    return "" if line.lstrip().startswith("#") else _COMMENT.sub(lambda m: m[1] or "", line)
+
+
+def _unnumbered(lines: list[str]) -> list[str]:
+    """The lines without "Block 1:", or without another kind of number that all of them have."""
+    if all(line.startswith("Block ") and ":" in line[:16] for line in lines):
+        return [line.partition(":")[2] for line in lines]
+    pattern = _ANY_NUMBER if all(map(_ANY_NUMBER.match, lines)) else _BLOCK_NUMBER
+    return [line[found.end() :] if (found := pattern.match(line)) else line for line in lines]
+
+
+def _point(field: str) -> Hashable:
+    word = field.strip()
+    if word.isdigit():
+        return label(word)
+    return checked_label(name) if (name := name_in_field(field)[0]) else None
+
+
+def parse_block_rows(sheet: Iterable[Row], certain: bool = False) -> Design:
+    """The design whose blocks are the rows of a sheet, each perhaps after a cell "Block 1"."""
+    rows = [row for row in sheet if not row.cells[0].startswith("# ")]
+    if not rows:
+        raise InputError("the file holds no blocks")
+    numbered = all(_BLOCK_CELL.fullmatch(row.cells[0]) for row in rows)
+    cells = [[cell for cell in row.cells[numbered:] if cell] for row in rows]
+    listing = Listing.of(cells, [row.line for row in rows], checked_label)
+    if not certain and not (numbered and rows[0].cells[0] == "Block 1"):
+        refuse_doubtful(listing)
+    return listing.design()
+
+
+def parse_packed(text: str) -> Design:
+    """Each word is a block, such as 124, ABD or 1-2-14. Its characters or parts are its points."""
+    rows, lines = [], []
+    for number, line in enumerate(text.split("\n"), 1):
+        for word in re.findall(r"[^\s,;|()\[\]{}]+", _uncommented(line)):
+            if not re.fullmatch(r"[\w∞]+(?:[-–/+][\w∞]+)*", word):
+                raise InputError(
+                    f"line {number}: {shown(word)} is not a block such as 124 or 1-2-4"
+                )
+            parts = re.split("[-–/+]", word)
+            rows.append(parts if len(parts) > 1 else list(word))
+            lines.append(number)
+    return Listing.of(rows, lines, label).design()

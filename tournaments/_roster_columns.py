@@ -1,0 +1,266 @@
+"""Which row of a roster is its header, and which columns hold the names, hosts and statuses."""
+
+import logging
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from kirkman import InputError
+from kirkman._arguments import shown
+from kirkman.designs._formats.sheets.cells import DATE, folded, heading, is_mark, marked, tidy
+from kirkman.designs._formats.sheets.rows import MAX_COLUMNS, ROWS_ABOVE_HEADER, Row
+
+EMAIL = re.compile(r"[^\s@]@[^\s@]+\.[a-z]{2}", re.IGNORECASE)
+ABSENT = re.compile(
+    r"\b(?:refund|cancel|declin|wait ?list|withdr|dropped|not (?:attending|going|coming)|no show"
+    r"|absent|maybe|inactive|unpaid)"
+)
+
+# A heading is understood only if every word of it is: "team name" and "needs a host" are not.
+_WHOSE = "what is s please enter your full real player member participant attendee student"
+_NAME = (
+    re.compile(rf"(?:(?:{_WHOSE.replace(' ', '|')}|first and last) ?)*names?"),
+    re.compile(r"players?|participants?|person|people|attendees?|entrants?|students?"),
+    re.compile(r"(?:user|nick|display|screen) ?names?|members?|handle"),
+)
+_FIRST = re.compile(r"(?:first|given|fore) ?names?|first")
+_LAST = re.compile(r"(?:last|family|sur) ?names?|last")
+_BESIDE_PREMIUM = (
+    "is|are|has|have|can|do|you|a|the|willing to|able to|table|bga|board game arena"
+    "|member|membership|account|player|user|y n|yes no"
+)
+_PREMIUM = re.compile(rf"(?:(?:{_BESIDE_PREMIUM}) )*(?:premium|host)s?(?: (?:{_BESIDE_PREMIUM}))*")
+_STATUS = re.compile(
+    r"\b(?:status|rsvp|attending|attendance|going|coming|present|active|confirmed"
+    r"|checked in|paid)\b"
+)
+_MOST_STATUSES = 8
+_MOST_COLUMNS_SHOWN = 40
+_log = logging.getLogger("kirkman")
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The columns of a roster that are read. `premium_value` marks a host in place of "yes"."""
+
+    header: Row
+    name: list[int]
+    premium: int | None = None
+    premium_value: str | None = None
+
+    def name_in(self, row: Row) -> str:
+        """The name in a row, which may be empty."""
+        return tidy(" ".join(map(row.cell, self.name)))
+
+    def is_premium(self, row: Row) -> bool:
+        """Whether the premium column marks a row."""
+        cell = row.cell(self.premium)
+        if self.premium_value is not None:
+            return folded(cell) == folded(self.premium_value)
+        if not is_mark(cell):
+            raise InputError(
+                f"{shown(cell)} in the premium column is unclear; write yes or no, "
+                "or use --premium-column COLUMN=VALUE"
+            )
+        return marked(cell, "premium")
+
+    def __str__(self) -> str:
+        headings = self.header.cells
+        names = f"names from {' and '.join(shown(headings[column]) for column in self.name)}"
+        if self.premium is None:
+            return names
+        return f"{names}, premium from {shown(headings[self.premium])}"
+
+
+def column_headed(headings: Sequence[str], wanted: object) -> int:
+    """The column with this heading, in any letter case."""
+    found = _headed(headings, str(wanted))
+    if not found:
+        raise InputError(f"no column is headed {shown(wanted)}; {listing(headings)}")
+    if len(found) > 1:
+        raise InputError(f"two columns are headed {shown(wanted)}; rename one")
+    return found[0]
+
+
+def listing(headings: Sequence[str]) -> str:
+    """The columns, for a message."""
+    names = [shown(text) for text in headings[:_MOST_COLUMNS_SHOWN] if text]
+    return f"the columns are {', '.join(names)}" if names else "the roster has no header"
+
+
+def _headed(headings: Sequence[str], wanted: str) -> list[int]:
+    for key in folded, heading:
+        if spelling := key(tidy(wanted)):
+            found = [column for column, text in enumerate(headings) if key(text) == spelling]
+            if found:
+                return found
+    return []
+
+
+def _matching(pattern: re.Pattern[str], headings: list[str]) -> list[int]:
+    """The columns whose heading fits, perhaps with a remark in brackets."""
+    bare = (heading(re.sub(r"(?<=.)\([^()]*\)\W*$", "", text[:200])) for text in headings)
+    return [column for column, words in enumerate(bare) if pattern.fullmatch(words)]
+
+
+def name_choices(headings: list[str], stated: str | None) -> list[list[list[int]]]:
+    """The ways to make a name from the columns, in groups of equally good ones, best first."""
+    if len(headings) > MAX_COLUMNS:
+        return []
+    if stated is not None:
+        if whole := _headed(headings, stated):
+            return [[[column] for column in whole]]
+        parts = [_headed(headings, part) for part in re.split("[+,]", stated)]
+        return [[[found[0] for found in parts]]] if all(parts) else []
+    names, first, last = (_matching(pattern, headings) for pattern in (_NAME[0], _FIRST, _LAST))
+    choices = [[[column] for column in _matching(p, headings)] for p in (*_NAME, _FIRST, _LAST)]
+    if last and not (first and names):
+        choices.insert(0, [[column, last[0]] for column in first or names])
+    return [ways for ways in choices if ways]
+
+
+def find_header(rows: list[Row], name_column: str | None) -> Row | None:
+    """The header, which may have a title such as "Players" or a summary above it."""
+
+    def merit(index: int) -> tuple[bool, bool, int]:
+        cells, below = rows[index].cells, rows[index + 1 : index + 2]
+        ways = [way for ways in name_choices(cells, name_column) for way in ways]
+        heads_names = any(_kind(way[0], below) == "names" for way in ways)
+        words = sum(not cell.isdigit() for cell in cells if cell)
+        premium = bool(_matching(_PREMIUM, cells))
+        return premium, heads_names and words > 1, words
+
+    top = rows[:ROWS_ABOVE_HEADER]
+    found = [index for index, row in enumerate(top) if name_choices(row.cells, name_column)]
+    if not found and name_column is not None:
+        widest = max((row.cells for row in top), key=len, default=[])
+        raise InputError(f"no column is headed {shown(name_column)}; {listing(widest)}")
+    return rows[max(found, key=merit)] if found else None
+
+
+def _kind(column: int, rows: list[Row]) -> str:
+    """What most of the first cells of a column hold."""
+
+    def kind(cell: str) -> str:
+        if EMAIL.search(cell):
+            return "e-mail addresses"
+        return "numbers" if cell.isdigit() else "dates" if DATE.fullmatch(cell) else "names"
+
+    cells = (row.cell(column)[:200] for row in rows[:ROWS_ABOVE_HEADER])
+    kinds = Counter(kind(cell) for cell in cells if cell)
+    return max(kinds, key=kinds.__getitem__, default="names")
+
+
+def choose_columns(
+    header: Row, rows: list[Row], name_column: str | None, premium_column: str | None
+) -> Columns:
+    """The columns that are stated, or else those whose headings leave no doubt."""
+    name = _name_columns(header, rows, name_column)
+    if premium_column is not None:
+        return Columns(header, name, *_stated_premium(header.cells, rows, premium_column))
+    found = _matching(_PREMIUM, header.cells)
+    plain = [column for column in found if heading(header.cells[column]) in ("premium", "host")]
+    found = plain or found
+    _refuse_two(header, found, "premium")
+    if not found:
+        _tell_ignored_marks(header, rows)
+    return Columns(header, name, found[0] if found else None)
+
+
+def _name_columns(header: Row, rows: list[Row], stated: str | None) -> list[int]:
+    choices = name_choices(header.cells, stated)
+    for wanted in "names", "numbers":
+        for ways in choices:
+            fit = [way for way in ways if stated or _kind(way[0], rows) == wanted]
+            _refuse_two(header, [way[0] for way in fit], "name")
+            if fit:
+                return fit[0]
+    column = choices[0][0][0]
+    raise InputError(
+        f"line {header.line}: {shown(header.cells[column])} holds {_kind(column, rows)}; "
+        f"choose the names with --name-column; {listing(header.cells)}"
+    )
+
+
+def _refuse_two(header: Row, found: list[int], role: str) -> None:
+    if len(found) > 1:
+        both = " and ".join(shown(header.cells[column]) for column in found[:2])
+        raise InputError(
+            f"line {header.line}: {both} could both be the {role} column; "
+            f"choose with --{role}-column, or rename one"
+        )
+
+
+def _stated_premium(headings: list[str], rows: list[Row], stated: str) -> tuple[int, str | None]:
+    title, equals, value = stated.partition("=")
+    if not equals or folded(tidy(stated)) in map(folded, headings):
+        return column_headed(headings, stated), None
+    column = column_headed(headings, title)
+    _rows_with(rows, headings, column, [value])
+    return column, tidy(value)
+
+
+def _tell_ignored_marks(header: Row, rows: list[Row]) -> None:
+    """Name the columns that may have been meant to mark the hosts."""
+    ignored = []
+    for column, title in enumerate(header.cells):
+        cells = [cell for row in rows[:ROWS_ABOVE_HEADER] if (cell := row.cell(column))]
+        counts_one = set(cells) == {"1"} and len(cells) == len(rows[:ROWS_ABOVE_HEADER])
+        holds_marks = title and cells and all(map(is_mark, cells)) and not counts_one
+        if holds_marks or re.search(r"premium|\bhost", " ".join([title, *cells]).lower()):
+            ignored.append(shown(title))
+    if ignored:
+        _log.warning(
+            "Ignoring %s; if a column marks the hosts, name it with --premium-column.",
+            ", ".join(ignored[:_MOST_COLUMNS_SHOWN]),
+        )
+
+
+def chosen_rows(header: Row, rows: list[Row], only: Mapping[str, str | Iterable[str]]) -> list[Row]:
+    """The rows that have one of the wanted values in each column of `only`."""
+    kept = rows
+    for title, wanted in only.items():
+        several = isinstance(wanted, Iterable) and not isinstance(wanted, str)
+        values = list(map(str, wanted)) if several else [str(wanted)]
+        lines = _rows_with(rows, header.cells, column_headed(header.cells, title), values)
+        kept = [row for row in kept if row.line in lines]
+    if rows and not kept:
+        raise InputError("no row has all the values that --only asks for")
+    return kept
+
+
+def _rows_with(rows: list[Row], headings: list[str], column: int, values: list[str]) -> set[int]:
+    """The lines that hold one of the values in a column. There must be some."""
+    held = {folded(row.cell(column)) for row in rows}
+    wanted = {folded(tidy(value)) for value in values}
+    if absent := [shown(value) for value in values if folded(tidy(value)) not in held]:
+        fault = f"has {' or '.join(absent)} under {shown(headings[column])}"
+        if held.isdisjoint(wanted):
+            raise InputError(f"no row {fault}, which holds {_tally(rows, column)}")
+        _log.warning("No row %s.", fault)
+    return {row.line for row in rows if folded(row.cell(column)) in wanted}
+
+
+def _tally(rows: list[Row], column: int) -> str:
+    counts = Counter(row.cell(column) for row in rows)
+    common = [f"{shown(value)} ({n})" for value, n in counts.most_common(_MOST_STATUSES)]
+    return ", ".join(common) + (", ..." if len(counts) > _MOST_STATUSES else "")
+
+
+def tell_statuses(columns: Columns, rows: list[Row], only: Iterable[str]) -> None:
+    """Name each column that may say that some of the players are not coming."""
+    headings = columns.header.cells
+    used = {*columns.name, columns.premium, *(column_headed(headings, title) for title in only)}
+    sample = rows[:1_000]
+    for column, title in enumerate(headings):
+        values = Counter(row.cell(column) for row in sample)
+        if column in used or not title or not 1 < len(values) <= _MOST_STATUSES:
+            continue
+        words = heading(title)
+        if _STATUS.search(words) or any(map(ABSENT.search, [words, *map(heading, values)])):
+            likely = max(values, key=lambda v: (not ABSENT.search(heading(v)), values[v]))
+            _log.warning(
+                '%s looks like a status: %s. All are seated; choose with, say, --only "%s=%s".',
+                *(shown(title), _tally(rows, column), title, likely),
+            )
