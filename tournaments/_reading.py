@@ -157,7 +157,8 @@ def _premium(names: Any, design: Design) -> tuple[Hashable, ...] | None:
     players = set(design.points)
     for name in names:
         if type(name) not in (int, str) or name not in players:
-            raise InputError(f'"premium" holds {spelled(name)}, who is not a player; remove it')
+            who = shown(name) if isinstance(name, str) else spelled(name)
+            raise InputError(f'"premium" holds {who}, who is not a player; remove it')
     return tuple(names)
 
 

@@ -18,7 +18,6 @@ SCHEDULE_FORMAT = "kirkman-schedule"
 SCHEDULE_VERSION = 1
 LAYOUT = 'write {"blocks": [[1, 2], [2, 3]]} or {"rounds": [[[1, 2], [3, 4]], [[1, 3], [2, 4]]]}'
 
-_VERSIONS_READ = {FORMAT: (1,), SCHEDULE_FORMAT: (1, 2)}
 _FRACTION = re.compile(r"[0-9]{1,30}/[1-9][0-9]{0,30}")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
@@ -95,11 +94,11 @@ def spelled(value: object) -> str:
 
 
 def _check_version(format: object, version: object) -> None:
-    for known, versions in _VERSIONS_READ.items():
-        if format == known and version not in versions:
+    for known, newest in (FORMAT, VERSION), (SCHEDULE_FORMAT, SCHEDULE_VERSION):
+        if format == known and version != newest:
+            kind = known.removeprefix("kirkman-")
             raise InputError(
-                f"this {known.removeprefix('kirkman-')} has version {spelled(version)}; "
-                f"this kirkman reads up to version {versions[-1]}"
+                f"this {kind} has version {spelled(version)}; this kirkman reads version {newest}"
             )
 
 

@@ -147,7 +147,7 @@ def test_a_file_of_numbers_named_txt_asks_for_its_format(read, text, format):
         ("json", '{"blocks": [[1]], "costs": [1]}', 'a list as long as "points"'),
         ("json", '{"blocks": [[1, "1"]], "costs": {"1": 2}}', "spelled alike"),
         ("json", '{"format": "kirkman-design", "version": 2}', "design has version 2"),
-        ("json", '{"format": "kirkman-schedule", "version": 3}', "schedule has version 3"),
+        ("json", '{"format": "kirkman-schedule", "version": 2}', "schedule has version 2"),
         ("hgr", "c\n\n1 2\n", "line 3: expected 'p hs POINTS BLOCKS', not '1 2'"),
         ("hgr", "p ds 2 1\n1 2\n", "line 1: expected 'p hs"),
         ("hgr", "p hs 100000000000 1\n1\n", "line 1: the number of points is 100000000000, past"),

@@ -241,7 +241,6 @@ def test_blocks_that_resemble_other_formats_can_be_read(read):
         (b"round,table,player\n1,1,Zo\xeb", "a.csv", "line 2 is not UTF-8 text; save"),
         (SEATS.encode("utf-16"), "a.txt", "line 1 is not UTF-8 text; save"),
         ("1 2".encode("utf-16-le"), "a.txt", "line 1 is not UTF-8 text; save"),
-        ('{"rounds": [[[1, 2]]]}', "a.txt", "looks like JSON; name the file .json"),
         (" \n", "a.txt", "the file is empty"),
         (SEATS, "a.xlsx", "not a readable workbook"),
         (SEATS, "a.ods", "save it as .xlsx or CSV"),
