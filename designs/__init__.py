@@ -1,5 +1,6 @@
 """Designs: the type, its constructions, its symmetry and its files."""
 
+from kirkman.designs._balance import DesignParameters
 from kirkman.designs._costs import Cost
 from kirkman.designs._design import Design, DesignLike
 from kirkman.designs._families.blocks import block_design
@@ -23,6 +24,7 @@ __all__ = [
     "Cost",
     "Design",
     "DesignLike",
+    "DesignParameters",
     "Group",
     "Verdict",
     "affine_parts",

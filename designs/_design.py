@@ -11,11 +11,13 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NoReturn, Protocol, TypeAlias, cast
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from kirkman import InputError
-from kirkman._arguments import shown
+from kirkman._arguments import seconds_allowed, shown, whole_number
 from kirkman._files import parse_json
-from kirkman.designs import _notebook, _structure
+from kirkman.designs import _balance, _matrices, _notebook, _parts, _structure
+from kirkman.designs._balance import DesignParameters
 from kirkman.designs._costs import Cost, checked_costs
 from kirkman.designs._formats import design_json
 from kirkman.designs._incidence import Incidence, Indices
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
 MAX_POINTS = 1_000_000
 MAX_INCIDENCES = 20_000_000
 MAX_GRAPH_EDGES = 5_000_000
+MAX_STRENGTH = 100
 
 Block = tuple[Hashable, ...]
 
@@ -131,6 +134,19 @@ class Design:
         """The cost of each point, or None if the design gives none."""
         return None if self._costs is None else MappingProxyType(self._costs)
 
+    def parameters(self) -> DesignParameters:
+        """The numbers v, b, k and r, with the largest strength t and its λ."""
+        return _balance.parameters(self._incidence)
+
+    def is_t_design(self, strength: int) -> Verdict:
+        """Whether all blocks have one size and any `strength` points lie in equally many.
+
+        If some points do not, they are the verdict's `witness`. The test runs through the sets of
+        `strength` − 1 points, and the limit is 1,000,000 of them.
+        """
+        strength = whole_number("the strength", strength, 1, MAX_STRENGTH)
+        return _balance.t_design(self._incidence, self.points, strength)
+
     def is_two_design(self) -> Verdict:
         """Whether all blocks have one size and all pairs of points share equally many."""
         return _structure.two_design(self._incidence, self.points, None)
@@ -157,9 +173,58 @@ class Design:
             return self
         classes = _structure.parallel_classes(self._incidence)
         if classes is None:
-            raise InputError(f"cannot recover rounds: not an affine plane ({self._affine.reason})")
+            raise InputError(
+                f"cannot recover rounds: not an affine plane ({self._affine.reason}); "
+                "kirkman.solvers.find_rounds searches for the rounds of any design"
+            )
         rounds = [[self.blocks[block] for block in parallel] for parallel in classes]
         return Design(rounds=rounds, points=self.points, costs=self.costs, name=self.name)
+
+    def derived(self, point: Hashable = None, *, block: int | None = None) -> Design:
+        """The blocks through `point`, without it; or what the others share with `blocks[block]`."""
+        return self._like(*_parts.part(self._incidence, self.points, point, block, derived=True))
+
+    def residual(self, point: Hashable = None, *, block: int | None = None) -> Design:
+        """The blocks that miss `point`; or what the others have outside `blocks[block]`."""
+        return self._like(*_parts.part(self._incidence, self.points, point, block, derived=False))
+
+    def complement(self) -> Design:
+        """The design whose blocks hold the points that these blocks lack."""
+        return self._like(_parts.complement(self._incidence, MAX_INCIDENCES), self.points)
+
+    def _like(self, incidence: Incidence, points: Block) -> Design:
+        costs = self._costs and {point: self._costs[point] for point in points}
+        return design_from_incidence(incidence, points, costs=costs)
+
+    def canonical_form(self, *, time_limit: float | None = None) -> Design:
+        """The blocks on points 0, 1, …, such that exactly the isomorphic designs have equal forms.
+
+        Rounds and costs are dropped. The form may change with the version of kirkman or igraph.
+        Raises TimeLimitError after `time_limit` seconds.
+        """
+        from kirkman.designs._symmetry.groups import canonical_design
+
+        return canonical_design(self._incidence, seconds_allowed(time_limit))
+
+    def incidence_matrix(self) -> NDArray[np.int64]:
+        """Zeros and ones, with a row for each point and a column for each block."""
+        return _matrices.matrix_of(self._incidence)
+
+    @classmethod
+    def from_incidence_matrix(
+        cls, matrix: ArrayLike, *, points: Iterable[Hashable] | None = None
+    ) -> Design:
+        """The design whose blocks are the columns. `points` labels the rows, by default from 0."""
+        blocks = _matrices.columns_of(matrix)
+        labels = tuple(_Numbering(range(blocks.point_count) if points is None else points).numbers)
+        if len(labels) != blocks.point_count:
+            raise InputError(f"the matrix has {blocks.point_count} rows, for {len(labels)} points")
+        whole_number("the number of ones", len(blocks.members), 0, MAX_INCIDENCES)
+        return design_from_incidence(blocks, labels)
+
+    def p_rank(self, prime: int) -> int:
+        """The rank of the incidence matrix modulo a prime."""
+        return _matrices.p_rank(self._incidence, prime)
 
     def incidence_graph(self) -> nx.Graph[Hashable]:
         """The bipartite graph on nodes `("point", label)` and `("block", index)`."""
@@ -216,9 +281,6 @@ class Design:
 
     def _repr_html_(self) -> str:
         return html_table(self)
-
-    def _html(self, marked: frozenset[Hashable]) -> str:
-        return html_table(self, marked)
 
 
 class HasDesign(Protocol):

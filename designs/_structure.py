@@ -1,7 +1,7 @@
 """Structure found from the blocks alone: balance, planes and parallel classes."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -11,11 +11,16 @@ from kirkman.designs._incidence import Incidence
 
 @dataclass(frozen=True)
 class Verdict:
-    """A yes or a no, usable as a bool, with its `reason` and the offending `pair` if any."""
+    """A yes or a no, usable as a bool, with its `reason`.
+
+    `witness` holds points that lie in the wrong number of blocks, if that is the reason, and
+    `pair` repeats them if they are two.
+    """
 
     holds: bool
     reason: str
     pair: tuple[Hashable, Hashable] | None = None
+    witness: tuple[Hashable, ...] | None = field(default=None, repr=False, compare=False)
 
     def __bool__(self) -> bool:
         return self.holds
@@ -35,7 +40,7 @@ def two_design(blocks: Incidence, labels: Sequence[Hashable], meetings: int | No
             other = int(wrong.argmax())
             pair = labels[point], labels[point + 1 + other]
             names = f"{shown(pair[0])} and {shown(pair[1])}"
-            return Verdict(False, f"{names} share {met[other]} blocks, not {meetings}", pair)
+            return Verdict(False, f"{names} share {met[other]} blocks, not {meetings}", pair, pair)
     if blocks.table is None:
         return Verdict(False, f"block sizes range from {min(blocks.sizes)} to {max(blocks.sizes)}")
     return Verdict(True, f"a 2-({points}, {blocks.sizes[0]}, {meetings}) design")

@@ -72,14 +72,8 @@ class LeviGraph:
         colours = np.unique(colours, return_inverse=True)[1]
         if self._kinds is not None:
             colours = np.unique(colours * len(colours) + self._kinds, return_inverse=True)[1]
-        try:
-            with all_digits():  # bliss hands over the order of a group as text
-                return getattr(self._graph, method)(sh=_HEURISTIC, color=colours.tolist())
-        except SystemError as error:
-            # On Ctrl-C bliss stops, but igraph reports it as a fault of its own.
-            if isinstance(error.__cause__, KeyboardInterrupt):
-                raise error.__cause__ from None
-            raise
+        with all_digits():  # bliss hands over the order of a group as text
+            return _call(self._graph, method, colours.tolist())
 
     def _bliss_in_child(self, method: str, colours: Indices, seconds: float) -> Any:
         """bliss has no time limit of its own, so it runs in a process that can be killed."""
@@ -102,13 +96,6 @@ class LeviGraph:
         rows = self._bliss("automorphism_group", self._colours(points, blocks), seconds)
         return np.array(rows, dtype=np.intp).reshape(len(rows), self._points + self._blocks)
 
-    def generators_within(self, seconds: float, points: Indices | int = 0) -> Indices | None:
-        """The generators, or None if they are not found within `seconds`."""
-        try:
-            return self.generators(points, seconds=seconds)
-        except KirkmanError:
-            return None
-
     def order(
         self, points: Indices | int = 0, blocks: Indices | int = 0, seconds: float = math.inf
     ) -> int:
@@ -125,6 +112,36 @@ class LeviGraph:
         place = np.argsort(by_place)
         edges = np.sort(place[self._edges] @ [len(place), 1])
         return colours[by_place].tobytes() + edges.tobytes(), place[: self._points]
+
+
+def canonical_order(edges: list[tuple[int, int]], colours: list[int]) -> list[int]:
+    """The vertices of a small coloured graph in canonical order, with little overhead."""
+    import igraph
+
+    return list(_call(igraph.GraphBase(len(colours), edges), "canonical_permutation", colours))
+
+
+def import_igraph_without_plots() -> None:
+    """Spare a command most of igraph's start-up, which goes into importing matplotlib.
+
+    igraph then cannot draw, so this is not for the library, whose callers may want it to.
+    """
+    if "matplotlib" not in sys.modules:
+        sys.modules["matplotlib"] = None  # type: ignore[assignment]
+        try:
+            import igraph  # noqa: F401
+        finally:
+            del sys.modules["matplotlib"]
+
+
+def _call(graph: Any, method: str, colours: list[int]) -> Any:
+    try:
+        return getattr(graph, method)(sh=_HEURISTIC, color=colours)
+    except SystemError as error:
+        # On Ctrl-C bliss stops, but igraph reports it as a fault of its own.
+        if isinstance(error.__cause__, KeyboardInterrupt):
+            raise error.__cause__ from None
+        raise
 
 
 @contextmanager

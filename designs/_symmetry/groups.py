@@ -67,6 +67,14 @@ def canonical_labelling(blocks: Incidence, seconds: float = math.inf) -> tuple[b
     return LeviGraph(blocks.distinct()).canonical_form(0, blocks.multiplicities(), seconds)
 
 
+def canonical_design(blocks: Incidence, seconds: float = math.inf) -> Design:
+    """The blocks in canonical labels, in sorted order."""
+    _, places = canonical_labelling(blocks, seconds)
+    numbers = np.argsort(np.argsort(places))
+    renamed = Incidence(blocks.point_count, numbers[blocks.members], blocks.starts)
+    return Design(sorted(map(sorted, renamed.lists())), points=range(blocks.point_count))
+
+
 def isomorphism(
     first: DesignLike, second: DesignLike, *, time_limit: float | None = None
 ) -> dict[Hashable, Hashable] | None:

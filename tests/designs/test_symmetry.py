@@ -234,7 +234,6 @@ def test_a_search_that_would_take_very_long_stops_at_its_time_limit():
         automorphism_group(plane, time_limit=0.5)
     with pytest.raises(TimeLimitError):
         isomorphism(plane, plane, time_limit=0.2)
-    assert LeviGraph(plane._incidence).generators_within(0) is None
     with pytest.raises(InputError, match="above 0 seconds"):
         automorphism_group(plane, time_limit=-1)
 
@@ -242,7 +241,7 @@ def test_a_search_that_would_take_very_long_stops_at_its_time_limit():
 @pytest.mark.slow
 def test_a_search_in_a_child_process_respects_colours():
     graph = LeviGraph(affine_plane(17)._incidence)
-    generators = graph.generators_within(300, (np.arange(289) == 5).astype(int))
+    generators = graph.generators((np.arange(289) == 5).astype(int), seconds=300)
     assert sorted(Counter(orbits(generators[:, :289]).tolist()).values()) == [1, 288]
 
 
@@ -283,7 +282,6 @@ def test_a_child_that_dies_gives_an_error_and_no_group(monkeypatch):
     monkeypatch.setattr(subprocess, "run", lambda *_, **__: died)
     with pytest.raises(KirkmanError, match="failed: MemoryError"):
         automorphism_group(affine_plane(17), time_limit=300)
-    assert LeviGraph(affine_plane(17)._incidence).generators_within(300) is None
 
 
 def test_symmetry_has_a_size_limit(monkeypatch):

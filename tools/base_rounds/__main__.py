@@ -1,4 +1,4 @@
-"""Search for base rounds, and print an entry for `designs/_resolvable/base_rounds.json`."""
+"""Search for base rounds, and print an entry for `designs/_families/base_rounds.json`."""
 
 import json
 import sys

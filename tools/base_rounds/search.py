@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from kirkman.designs._families.action import Action, generated
 from kirkman.designs._incidence import Indices
-from tools.base_rounds.groups import field_action, random_action, random_subgroups
+from kirkman.solvers._finding.groups import random_action
+from tools.base_rounds.groups import field_action, random_subgroups
 from tools.base_rounds.kernels import MAX_ITEMS, exact_cover, item_sets, list_blocks
 from tools.base_rounds.lifts import balanced, lifted
 from tools.base_rounds.orbits import BaseRound, Pairs
