@@ -112,7 +112,7 @@ def all_minimum_covers(
         raise InputError("all minimum covers are listed only if each optional point costs above 0")
     run = Run(problem, clock, seed, progress)
     call = Call(question, run, method, start, proof, checkpoint, executor)
-    classes, complete = _Classes(question), False
+    classes, complete = _Classes(question, witnessed=proof is not None), False
 
     def so_far() -> Census:
         return Census(call.cover(), classes.listed(), complete)
@@ -147,14 +147,15 @@ class _Class:
     first: Points
     by_place: Indices
     stabiliser_order: int
-    least: list[int]
+    shown: list[int]
     met: int = 0
 
 
 class _Classes:
-    """One cover for each canonical form."""
+    """One cover for each canonical form. If `witnessed`, it is the one that a certificate names."""
 
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: Question, witnessed: bool) -> None:
+        self._witnessed = witnessed
         self._question, stated = question, question.stated
         self._graph = LeviGraph(stated.blocks)
         self._points, self._blocks = 2 * point_colours(stated), block_colours(stated)
@@ -171,8 +172,9 @@ class _Classes:
             order = self._graph.order(colours, self._blocks)
             self.found[key] = _Class(len(self.found), points, np.argsort(places), order, numbers)
         found = self.found[key]
-        # Jobs end in any order, and the answer should not depend on it.
-        found.least = min(found.least, numbers)
+        if not self._witnessed:
+            # Jobs end in any order, and the answer should not depend on it.
+            found.shown = min(found.shown, numbers)
         found.met += 1
         return found.number, found.by_place[np.argsort(np.argsort(places))].tolist()
 
@@ -181,10 +183,10 @@ class _Classes:
 
     def listed(self) -> tuple[CoverClass, ...]:
         labels, listed = self._question.design.points, []
-        for found in sorted(self.found.values(), key=lambda c: (-c.stabiliser_order, c.least)):
+        for found in sorted(self.found.values(), key=lambda c: (-c.stabiliser_order, c.shown)):
             images = self._group_order // found.stabiliser_order
             size = found.met if self._question.has_subgroup else images
-            points = tuple(labels[point] for point in found.least)
+            points = tuple(labels[point] for point in found.shown)
             listed.append(CoverClass(points, found.stabiliser_order, size))
         return tuple(listed)
 

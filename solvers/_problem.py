@@ -192,7 +192,7 @@ class Problem:
         needs, caps = np.zeros(len(blocks), dtype=np.intp), blocks.sizes.copy()
         np.maximum.at(needs, place, self.needs)
         np.minimum.at(caps, place, self.caps)
-        return replace(self, blocks=blocks, least=needs, most=caps)
+        return replace(self, blocks=blocks, least=needs, most=None if self.most is None else caps)
 
 
 def pose(

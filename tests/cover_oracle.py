@@ -1,6 +1,7 @@
 """Covers by brute force, and seeded problems small enough for it."""
 
 import random
+from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -8,27 +9,37 @@ import numpy as np
 from kirkman.designs import Design, affine_plane, affine_space, projective_space
 
 
-def subsets_of(points):
-    return (np.arange(2 ** len(points))[:, None] >> np.arange(len(points)) & 1).astype(np.int8)
+@cache
+def subsets_of(count):
+    return (np.arange(2**count)[:, None] >> np.arange(count) & 1).astype(np.int8)
 
 
-def minimum_covers(design, costs=None, required=(), forbidden=(), times=1, cap=None, subgroup=()):
-    """The least cost and every cover at that cost, or None and no covers."""
-    points = list(design.points)
+def all_covers(design, required=(), forbidden=(), times=1, cap=None, subgroup=()):
+    """Every set that meets the conditions, as a row of 0 and 1."""
+    points, blocks = list(design.points), design.blocks
     place = {point: number for number, point in enumerate(points)}
-    sets = subsets_of(points)
-    for block in design.blocks:
-        held = sets[:, [place[point] for point in block]].sum(axis=1)
-        sets = sets[(times <= held) & (held <= (cap or len(points)))]
-    sets = sets[sets[:, [place[point] for point in required]].all(axis=1)]
-    sets = sets[~sets[:, [place[point] for point in forbidden]].any(axis=1)]
+    sets = subsets_of(len(points))
+    needs = np.broadcast_to(times, len(blocks))
+    caps = np.broadcast_to(len(points) if cap is None else cap, len(blocks))
     for move in subgroup:
         sets = sets[(sets == sets[:, [place[move.get(p, p)] for p in points]]).all(axis=1)]
+    sets = sets[sets[:, [place[point] for point in required]].all(axis=1)]
+    sets = sets[~sets[:, [place[point] for point in forbidden]].any(axis=1)]
+    for block, need, most in zip(blocks, needs, caps, strict=True):
+        held = sets[:, [place[point] for point in block]].sum(axis=1)
+        sets = sets[(need <= held) & (held <= most)]
+    return sets
+
+
+def minimum_covers(design, costs=None, largest=False, **conditions):
+    """The least cost and every cover at that cost, or None and no covers. Or else the greatest."""
+    points = design.points
+    sets = all_covers(design, **({"times": 0} if largest else {}) | conditions)
     if not len(sets):
         return None, set()
     totals = sets @ np.array([(costs or {}).get(point, 1) for point in points], dtype=np.int64)
-    cheapest = sets[totals == totals.min()]
-    return totals.min(), {frozenset(points[p] for p in np.flatnonzero(row)) for row in cheapest}
+    best = int(totals.max() if largest else totals.min())
+    return best, {frozenset(points[p] for p in np.flatnonzero(row)) for row in sets[totals == best]}
 
 
 def meets_every_block(points, design):

@@ -19,8 +19,11 @@ class Engine(Protocol):
 
     name: str
 
-    def split(self, budget: int) -> Iterator[Step | Case]:
-        """Cases that hold an image of every such cover, between the steps that say why."""
+    def split(self, budget: int) -> Iterator[Step | Case | None]:
+        """Cases that hold an image of every such cover, between the steps that say why.
+
+        None says only that the work goes on, and lets the caller look at the clock.
+        """
 
     def exact_size(self, budget: int) -> bool:
         """Whether a case is searched only for covers that use the whole budget."""
@@ -82,7 +85,7 @@ class Attempt:
             if isinstance(part, Case):
                 cases.append(part)
                 run.report(f"Listing the cases {run.within(self.budget)}", len(cases))
-            if self.parts:
+            if self.parts and part is not None:
                 self._steps.append(["later"] if isinstance(part, Case) else part)
             run.clock.check()
             if run.clock.used >= until:

@@ -150,9 +150,13 @@ def _version_1_could_err(run: Run) -> bool:
 
 
 def _upgraded(state: dict[str, Any]) -> dict[str, Any]:
-    """Version 1 kept no steps, so its cases had no paths, and no added rows."""
+    """Version 1 kept no steps, so its cases had no paths, and no added rows.
+
+    Nor did it name its engine. Only CP-SAT's cases could be for an exact size.
+    """
+    engine = "CP-SAT" if state["exact_size"] or "CP-SAT" in state["reason"] else "exhaustive search"
     cases = [[*case, [place], []] for place, case in enumerate(state["cases"])]
-    return state | {"argument": None, "engine": None, "steps": None, "rows": [], "cases": cases}
+    return state | {"argument": None, "engine": engine, "steps": None, "rows": [], "cases": cases}
 
 
 def _verified(content: Any, run: Run) -> tuple[int, dict[str, Any]]:

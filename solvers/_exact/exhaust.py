@@ -46,7 +46,7 @@ class Prover:
 
     def resume(self, saved: Frontier) -> None:
         """Take up the cases of a checkpoint, if they serve this engine."""
-        if saved.engine not in (self.engine.name, None) or not self._is_open(saved.budget):
+        if saved.engine != self.engine.name or not self._is_open(saved.budget):
             return
         if saved.exact_size and not self.engine.exact_size(saved.budget):
             return
@@ -85,7 +85,9 @@ class Prover:
         run = self._run
         paid = run.problem.costs > 0 if run.best is None else run.best & (run.problem.costs > 0)
         typical = -(-run.upper // (int(paid.sum()) + (run.best is None) or 1))
-        if run.settled or run.upper - self._bound <= typical:
+        # With no time limit the last budget but one would only be a detour.
+        last_steps = 2 if math.isinf(run.clock.limit) else 1
+        if run.settled or run.upper - self._bound <= last_steps * typical:
             return run.upper - 1
         return self._bound + typical - 1
 

@@ -1,5 +1,6 @@
 """The `cover` and `conjecture` commands."""
 
+import errno
 import json
 import os
 import signal
@@ -10,6 +11,8 @@ import time
 import pytest
 
 from kirkman.designs import affine_plane, projective_space
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
@@ -80,7 +83,47 @@ def test_no_cover_is_a_negative_verdict(kirkman, save):
     run = kirkman("cover", save({"blocks": [[1, 2], [3]]}), "--forbid", "3")
     assert (run.status, run.out) == (1, "")
     assert "no cover exists: block 2" in run.err
-    assert kirkman("cover", save(projective_space(2, 2)), "--cap", 2).status == 1
+
+
+def test_no_cover_has_its_json_and_its_certificate(kirkman, save, tmp_path):
+    proof = tmp_path / "proof.json"
+    run = kirkman("cover", save(projective_space(2, 2)), "--cap", 2, "--json", "--proof", proof)
+    assert (run.status, run.json["cover"]) == (1, None)
+    assert run.json["reason"].startswith("no cover exists")
+    assert kirkman("verify", proof, "--json").json["claim"] == "none"
+
+
+def test_bounds_for_each_block(kirkman, save, tmp_path):
+    path = save({"blocks": [[1, 2, 3], [3, 4, 5], [5, 6]]})
+    assert kirkman("cover", path, "--times", "3,0,2", "--json").json["cover"] == [1, 2, 3, 5, 6]
+    (caps := tmp_path / "caps.txt").write_text("1\r\n0\r\n2\r\n")
+    largest = kirkman("cover", path, "--largest", "--cap", f"@{caps}", "--json").json
+    assert (largest["size"], largest["upper_bound"], largest["optimal"]) == (2, 2, True)
+
+
+def test_start_target_and_stabiliser(kirkman, save):
+    options = "--start", "0,1,2,3,4,5,6", "--target", 7, "--stabiliser", "--json"
+    best = kirkman("cover", save(projective_space(2, 2)), *options).json
+    assert (best["size"], best["intersections"]) == (3, {"1": 6, "3": 1})
+    assert best["stabiliser_order"] == 24
+
+
+def test_group_order_of_thousands_of_digits(kirkman, save):
+    run = kirkman("cover", save({"blocks": [list(range(1600))]}), "--all")
+    assert run.status == 0
+    assert len(run.out) > 4300
+
+
+def test_cover_is_printed_if_its_certificate_cannot_be_written(kirkman, save, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    path = save(affine_plane(3))
+    monkeypatch.setattr(os, "fsync", full)
+    for flag in "--proof", "--checkpoint":
+        run = kirkman("cover", path, flag, path.with_name("out.json"), "--json")
+        assert (run.status, run.json["size"], run.json["proof"]) == (2, 5, None)
+        assert "No space left" in run.err
 
 
 @pytest.mark.parametrize(
@@ -94,7 +137,10 @@ def test_no_cover_is_a_negative_verdict(kirkman, save):
         ("cover missing.json", "cannot read"),
         ("cover design.json --proof design.json", "named twice"),
         ("cover design.json --proof no/proof.json", "does not exist"),
-        ("cover design.json --all --proof out.json", "cannot express"),
+        ("cover design.json --all --target 3", "takes no --target"),
+        ("cover design.json --times 1,x", "'x' is not a whole number"),
+        ("cover design.json --times 1,2", "2 numbers, for 12 blocks"),
+        ("cover design.json --largest", "needs a cap"),
         ("cover design.json --time-limit nan", "above 0"),
         ("cover design.json --require 99", "not a point"),
         ("cover design.json --subgroup 0,1", "as cycles"),
@@ -128,10 +174,10 @@ def start_and_wait_for_cases(path, checkpoint, method):
     return process
 
 
-@pytest.mark.parametrize("method", ["search", "cp-sat"])
-def test_ctrl_c_prints_the_best_so_far(method, save, tmp_path):
+@pytest.mark.parametrize(("method", "stop"), [("search", "SIGTERM"), ("cp-sat", "SIGINT")])
+def test_ctrl_c_prints_the_best_so_far(method, stop, save, tmp_path):
     process = start_and_wait_for_cases(save(affine_plane(11)), tmp_path / "run.json", method)
-    process.send_signal(signal.SIGINT)
+    process.send_signal(signal.Signals[stop])
     best = json.loads(process.communicate(timeout=60)[0])
     assert (process.returncode, best["size"], best["optimal"]) == (130, 21, False)
 

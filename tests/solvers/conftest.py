@@ -1,16 +1,24 @@
 import pytest
 
-from kirkman.solvers import _methods
+from kirkman.solvers import _methods, _portfolio
+from kirkman.solvers._certificates import writing
 from kirkman.solvers._exact import cpsat
 from kirkman.solvers._exact.bitset import search
+from kirkman.solvers._heuristic import descent
 
 
 @pytest.fixture
 def hard(monkeypatch):
-    """Treat small problems as big ones: start from a poor cover, split fully, and slice jobs."""
-    monkeypatch.setattr(_methods, "_find_good_cover", lambda run: None)
-    monkeypatch.setattr(_methods, "_walk_briefly", lambda *_, **__: None)
+    """Treat small problems as big ones: start from a poor cover, split fully, and slice jobs.
+
+    A good first cover would hide a false refutation.
+    """
+    monkeypatch.setattr(_methods, "greedy", lambda problem: problem.required)
+    monkeypatch.setattr(descent.Descent, "finished", True)
+    monkeypatch.setattr(descent.Descent, "advance", lambda *_: None)
     monkeypatch.setattr(_methods, "_is_large_orbit", lambda size, problem: True)
+    monkeypatch.setattr(_portfolio, "FIRST_TURN", 0.001)
+    monkeypatch.setattr(writing, "MAX_PLAIN_BYTES", 300)
     monkeypatch.setattr(cpsat, "optimise", lambda *_, **__: None)
     monkeypatch.setattr(cpsat, "EASY_PICKS", 1)
     monkeypatch.setattr(search, "EASY_STEPS", 0)

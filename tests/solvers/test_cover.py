@@ -1,10 +1,12 @@
 """Known minima, the kinds of input, and what is refused."""
 
 import dataclasses
+import json
 from fractions import Fraction
 from itertools import combinations, product
 
 import networkx as nx
+import numpy as np
 import pytest
 from cover_oracle import disguised, meets_every_block
 
@@ -17,9 +19,16 @@ from kirkman.designs import (
     plane_kinds,
     projective_space,
 )
+from kirkman.proofs import verify
 from kirkman.solvers import all_minimum_covers, crossing_cover, minimum_cover
 from kirkman.solvers._bounds import theorem
+from kirkman.solvers._bounds.packing import weigh
+from kirkman.solvers._exact.case import whole
+from kirkman.solvers._exact.cpsat import solve_case
 from kirkman.solvers._heuristic import descent
+from kirkman.solvers._problem import pose
+
+pytestmark = pytest.mark.slow
 
 METHODS = ["auto", "search", "cp-sat", "heuristic"]
 TRIANGLE = [{"a", "b"}, {"b", "c"}, {"a", "c"}]
@@ -132,6 +141,68 @@ def test_blocks_longer_than_a_byte_can_count():
     assert proved(blocks, method="search").size == 2
 
 
+@pytest.mark.parametrize(
+    ("design", "cap", "size"),
+    [(affine_space(4, 3), 2, 20), (projective_space(2, 7), 5, 29)],
+    ids=str,
+)
+def test_largest_caps_and_arcs(design, cap, size):
+    largest = minimum_cover(design, cap=cap, largest=True)
+    assert (largest.size, largest.upper_bound, largest.optimal) == (size, size, True)
+    assert max(largest.intersections) == cap
+
+
+def test_target_stops_the_search():
+    cover = minimum_cover(affine_plane(16, "hall"), target=30)
+    assert cover.lower_bound < cover.size <= 30
+
+
+def test_start_is_kept_unless_it_is_beaten():
+    plane = affine_plane(5)
+    start = {*plane.blocks[3], *plane.blocks[7]}
+    assert set(minimum_cover(plane, start=start)) == start
+    assert len(minimum_cover(plane, start=plane.points)) == 9
+
+
+def test_cover_describes_itself():
+    cover = minimum_cover(projective_space(2, 3))
+    assert (len(cover), cover.points[0] in cover, "x" in cover) == (4, True, False)
+    assert cover.intersections == {1: 12, 4: 1}
+    assert cover.stabiliser().order() == cover.stabiliser_order() == 5616 // 13
+
+
+def test_numpy_integers_serve_as_integers(tmp_path):
+    two, points = np.int64(2), np.arange(16)
+    options = {"required": points[:1], "seed": two, "time_limit": np.int64(600), "target": two}
+    times = np.full(20, 2)
+    cover = proved(affine_plane(4), times=times, cap=two + 2, proof=tmp_path / "p", **options)
+    assert json.loads(json.dumps(cover.to_dict()))["size"] == verify(cover).size == 10
+
+
+def test_orbit_that_meets_a_block_twice_is_charged_twice():
+    blocks = [[0, 1, 2], [0, 1], [1, 2], [0, 2], [0, 1, 2, 3]]
+    assert proved(blocks, cap=3, subgroup=[[(0, 1, 2)]]).size == 3
+
+
+def test_census_keeps_required_points_apart_from_chosen_ones():
+    assert all_minimum_covers(nx.cycle_graph(5), required=[0]).count == 3
+    assert all_minimum_covers(affine_plane(4), required=[0, 1]).count == 196
+
+
+def test_weights_below_zero_are_no_packing():
+    problem = pose(Design(TRIANGLE))
+    with pytest.raises(AssertionError, match="whole weights from 0"):
+        weigh(problem, whole(problem), np.array([1, -1, 1]), 1)
+
+
+def test_cp_sat_is_not_asked_to_refute_large_costs(hard):
+    design = Design(list(nx.petersen_graph().edges), costs={p: 10**10 + p**3 for p in range(10)})
+    assert "CP-SAT" not in proved(design, method="cp-sat").reason
+    problem = pose(design)
+    with pytest.raises(AssertionError, match="costs this large"):
+        solve_case(problem, 0, 7 * 10**10, whole(problem), 60)
+
+
 def test_crossing_cover():
     plane = disguised(affine_plane(9, "hall"))
     points = crossing_cover(plane)
@@ -169,9 +240,15 @@ def test_forbidden_block_is_named():
         ({"costs": {"a": -1}}, "cost"),
         ({"costs": {"a": 1e-12, "b": 1e12}}, "too finely graded"),
         ({"subgroup": [{"a": "b"}]}, "not a permutation"),
-        ({"subgroup": [], "proof": "proof.json"}, "cannot express a subgroup"),
+        ({"times": [1, 1]}, "2 numbers, for 3 blocks"),
+        ({"cap": [1, 1, -1]}, "the cap of block 3 must be at least 0"),
+        ({"largest": True}, "needs a cap"),
+        ({"target": -1}, "target must be a number"),
+        ({"start": ["a"]}, "the start has 0 points in block 2"),
+        ({"start": ["a", "b"], "forbidden": ["a"]}, "holds the forbidden point 'a'"),
+        ({"start": ["a", "b"], "subgroup": [[("a", "c")]]}, "not fixed by the subgroup"),
         ({"proof": "missing/proof.json"}, "does not exist"),
-        ({"proof": "same.json", "checkpoint": "other.json"}, "one or the other"),
+        ({"proof": "same.json", "checkpoint": "same.json"}, "named twice"),
         ({"executor": "tcp://localhost"}, "concurrent.futures.Executor"),
     ],
 )
@@ -186,4 +263,4 @@ def test_search_states_its_size_limit():
 
 
 def test_large_problem_gets_a_small_cover_however_short_the_time():
-    assert minimum_cover(nx.cycle_graph(6000), time_limit=0.001).size < 3300
+    assert minimum_cover(nx.cycle_graph(20_000), time_limit=1e-6).size == 10_000

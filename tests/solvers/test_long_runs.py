@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from hashlib import sha256
 from itertools import count
 from multiprocessing import get_context
 from pathlib import Path
@@ -15,9 +16,12 @@ from distributed import Client, LocalCluster, get_task_stream
 
 from kirkman import InputError, Interrupted, KirkmanError
 from kirkman.designs import affine_plane
+from kirkman.proofs import verify
 from kirkman.solvers import _methods, all_minimum_covers, minimum_cover
 
-SAMPLE = Path(__file__).parents[1] / "samples/checkpoint-v1.json"
+pytestmark = pytest.mark.slow
+
+SAMPLES = Path(__file__).parents[1] / "samples"
 
 
 class InOrder(Executor):
@@ -28,7 +32,7 @@ class InOrder(Executor):
 
     def submit(self, work, case, seconds):
         future = Future()
-        self.cases.append(b"".join(array.tobytes() for array in case))
+        self.cases.append(b"".join(array.tobytes() for array in case[:3]))
         if (fault := self.fails(len(self.cases))) == "cancel":
             future.cancel()
         elif fault == "raise":
@@ -55,7 +59,10 @@ def test_time_limit_gives_the_best_so_far(method, limit, tmp_path):
     cover = minimum_cover(plane, method=method, time_limit=limit, proof=tmp_path / "proof.json")
     assert meets_every_block(cover.points, plane)
     assert 13 <= cover.lower_bound < cover.size == 25
-    assert (cover.optimal, cover.proof, list(tmp_path.iterdir())) == (False, None, [])
+    assert (cover.optimal, list(tmp_path.iterdir())) == (False, [cover.proof])
+    verdict = verify(cover.proof, plane)
+    assert (verdict.claim, verdict.size) == ("bound", None)
+    assert verdict.lower_bound == cover.lower_bound or method == "cp-sat"
 
 
 def test_census_cut_short_is_not_complete():
@@ -106,7 +113,7 @@ def test_checkpoint_of_another_problem_or_a_damaged_one_is_refused_and_kept(tmp_
     assert path.read_text() == saved
     for text, message in [
         (saved.replace('"lower": 7', '"lower": 8'), "damaged"),
-        (saved.replace('"version": 1', '"version": 2'), "version 2"),
+        (saved.replace('"version": 2', '"version": 3'), "version 3"),
         (saved[:-9], "malformed JSON"),
         ("[]", "not a checkpoint"),
     ]:
@@ -116,11 +123,50 @@ def test_checkpoint_of_another_problem_or_a_damaged_one_is_refused_and_kept(tmp_
         assert path.read_text() == text
 
 
-def test_version_1_checkpoint_resumes(tmp_path):
-    path, executor = shutil.copy(SAMPLE, tmp_path), InOrder()
+@pytest.mark.parametrize("version", [1, 2])
+def test_sample_checkpoint_resumes(version, tmp_path):
+    sample = SAMPLES / f"checkpoint-v{version}.json"
+    path, executor = shutil.copy(sample, tmp_path), InOrder()
     cover = minimum_cover(affine_plane(9), method="search", checkpoint=path, executor=executor)
     assert (cover.size, cover.optimal) == (17, True)
-    assert len(executor.cases) == len(json.loads(SAMPLE.read_text())["state"]["cases"]) > 0
+    assert len(executor.cases) == len(json.loads(sample.read_text())["state"]["cases"]) > 0
+
+
+def test_bound_that_version_1_may_have_got_wrong_is_proved_again(tmp_path):
+    path, options = tmp_path / "run.json", {"costs": {1: 10**10 + 1, 2: 10**10, 3: 10**10}}
+    minimum_cover([[1, 2], [2, 3]], checkpoint=path, **options)
+    state = json.loads(path.read_text())["state"] | {"best": "a0", "lower": 2 * 10**10 + 1}
+    checksum = sha256(json.dumps(state, sort_keys=True).encode()).hexdigest()
+    content = {"format": "kirkman-checkpoint", "version": 1, "sha256": checksum, "state": state}
+    path.write_text(json.dumps(content))
+    assert minimum_cover([[1, 2], [2, 3]], checkpoint=path, **options).points == (2,)
+
+
+@pytest.mark.parametrize("mishap", [None, "no flag", "lost steps"])
+def test_resumed_run_is_certified(mishap, tmp_path):
+    plane, proof, executor = affine_plane(8), {"proof": tmp_path / "proof.json"}, InOrder()
+    options = {"method": "search", "checkpoint": tmp_path / "run.json", "executor": executor}
+    with pytest.raises(Interrupted) as stop:
+        minimum_cover(plane, progress=interrupt_at(2, "Searching within 14"), **options, **proof)
+    assert (verify(stop.value.best).claim, stop.value.best.lower_bound) == ("bound", 13)
+    if mishap == "no flag":
+        minimum_cover(plane, **options)
+        executor.cases.clear()
+    if mishap == "lost steps":
+        for file in (tmp_path / "run.json.steps").iterdir():
+            file.write_bytes(file.read_bytes()[:-3])
+    assert verify(minimum_cover(plane, **options, **proof)).claim == "minimum"
+    assert mishap != "no flag" or not executor.cases
+
+
+def test_cover_comes_with_the_error_of_a_lost_cluster():
+    class Lost(Executor):
+        def submit(self, *job):
+            raise LookupError("the scheduler is gone")
+
+    with pytest.raises(KirkmanError, match="scheduler is gone") as failure:
+        minimum_cover(affine_plane(7), method="search", executor=Lost())
+    assert (failure.value.best.size, failure.value.best.optimal) == (13, False)
 
 
 @pytest.mark.parametrize("fault", ["raise", "cancel", "nothing"])
@@ -146,17 +192,18 @@ def cluster():
         yield client
 
 
-def test_dask_run_outlives_a_killed_worker(cluster):
+def test_dask_run_outlives_a_killed_worker(cluster, tmp_path):
     victims = [next(iter(cluster.run(os.getpid).values()))]
 
     def kill(step):
-        if victims and step.stage.startswith("Searching within 16") and 0 < step.done < 1:
+        if victims and step.stage.startswith("Searching within 14") and 0 < step.done < 1:
             os.kill(victims.pop(), signal.SIGKILL)
 
     executor = cluster.get_executor(pure=False)
-    cover = minimum_cover(affine_plane(9), method="search", executor=executor, progress=kill)
+    options = {"executor": executor, "progress": kill, "proof": tmp_path / "proof.json"}
+    cover = minimum_cover(affine_plane(8), method="search", **options)
     assert not victims
-    assert (cover.size, cover.optimal) == (17, True)
+    assert (cover.size, cover.optimal, verify(cover).claim) == (15, True, "minimum")
 
 
 def test_scheduler_option(cluster, kirkman, tmp_path):
