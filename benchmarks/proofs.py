@@ -1,105 +1,132 @@
-"""The size of certificates, and the time to write and to check them.
+"""The size of certificates, and the time and memory to write and to check them.
 
-    python benchmarks/proofs.py [--cap SECONDS]
+    python benchmarks/proofs.py [RELEASE] [--long] [--plane FILE]
 
-Writing covers the whole search, but not compiling it. Checking is the time of a fresh, bare
-interpreter that runs the checker with --design. The peer refutes 2n − 2 points with CaDiCaL on the
-exported formula, and checks its DRAT proof with dratify; it needs the `test` extra.
+RELEASE is a folder in which the release is installed (pip install --target). Its proof for AG(2,9)
+is checked by its own checker and by today's, each on one core. With --long follow the double
+blocking sets of PG(2,8), and the bound of 22 for a plane of order 16: the projective plane in FILE
+without its line 0, or else the Hall plane.
+
+Each figure is that of a whole process with its children; writing includes the imports and the
+search. The memory is the peak of the largest process. It needs Linux.
 """
 
 import argparse
+import gzip
 import json
-import multiprocessing
-import random
+import os
 import subprocess
 import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
-import dratify
-from pysat.formula import CNF
-from pysat.solvers import Solver
-
-from kirkman.designs import Design, affine_plane, plane_kinds
 from kirkman.proofs import checker
-from kirkman.solvers import minimum_cover, to_cnf
+
+PRELUDE = """
+import sys
+from kirkman import Interrupted
+from kirkman.designs import *
+from kirkman.solvers import minimum_cover
+proof = sys.argv[1]
+"""
+ORDER_9 = "minimum_cover(affine_plane(9), method='search', proof=proof)"
+DOUBLE = (
+    "minimum_cover(projective_completion(affine_plane(8)), times=2, method='search', proof=proof)"
+)
+ORDER_16 = """
+def stop_at_22(progress):
+    if "bound 22" in progress.stage:
+        raise KeyboardInterrupt
+try:
+    minimum_cover({plane}, method="search", proof=proof, progress=stop_at_22)
+except Interrupted:
+    pass
+"""
 
 
-def certify(design, method):
-    """The minimum, and the kilobytes of its certificate with the seconds to write and check it."""
-    with TemporaryDirectory() as folder:
-        proof, file = Path(folder, "proof.json"), Path(folder, "design.json")
-        file.write_text(design.to_json())
-        start = time.perf_counter()
-        cover = minimum_cover(design, method=method, proof=proof)
-        written = time.perf_counter()
-        command = [sys.executable, "-I", "-S", checker.__file__, proof, "--design", file, "--json"]
-        verdict = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
-        checked = time.perf_counter()
-        assert verdict["lower_bound"] == cover.size
-        return [cover.size, *figures(proof.stat().st_size, written - start, checked - written)]
+class Usage(NamedTuple):
+    output: bytes
+    seconds: float
+    cpu: float
+    megabytes: float
+
+    def cells(self):
+        return [f"{self.seconds:.1f}", f"{self.cpu:.1f}", f"{self.megabytes:.0f}"]
 
 
-def figures(size, writing, checking):
-    return [f"{size / 1000:,.{1 if size < 10_000 else 0}f}", f"{writing:.2f}", f"{checking:.2f}"]
-
-
-def refute(text):
+def measure(arguments, **options):
     start = time.perf_counter()
-    clauses = CNF(from_string=text).clauses
-    with Solver(name="cadical195", bootstrap_with=clauses, with_proof=True) as solver:
-        assert not solver.solve()
-        proof = "\n".join(solver.get_proof())
-    written = time.perf_counter()
-    assert dratify.check_proof(dratify.parse_dimacs(text), proof).ok
-    return figures(len(proof), written - start, time.perf_counter() - written)
+    with subprocess.Popen([sys.executable, *arguments], stdout=subprocess.PIPE, **options) as child:
+        output = child.stdout.read()
+        _, status, used = os.wait4(child.pid, 0)
+    if status:
+        sys.exit(f"{arguments[-3:]} failed: {output.decode()}")
+    seconds = time.perf_counter() - start
+    return Usage(output, seconds, used.ru_utime + used.ru_stime, used.ru_maxrss / 1000)
 
 
-def peer(order, cap):
-    """CaDiCaL cannot be interrupted, so it runs in a process that can be ended."""
-    text = to_cnf(affine_plane(order), 2 * order - 2)
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
-        pool.apply(int)  # the process starts before the clock does
-        try:
-            return pool.apply_async(refute, [text]).get(cap)
-        except multiprocessing.TimeoutError:
-            return ["", f"over {cap:g}", ""]
+def write(code, proof, release=None):
+    path = {"PYTHONPATH": str(release)} if release else {}
+    return measure(["-c", PRELUDE + code, proof], env=os.environ | path, cwd=proof.parent)
 
 
-def shuffled(plane):
-    """The bare blocks under other labels, in another order."""
-    rng = random.Random(0)
-    labels = dict(zip(plane.points, rng.sample(plane.points, len(plane.points)), strict=True))
-    blocks = [sorted(labels[point] for point in block) for block in plane.blocks]
-    return Design(rng.sample(blocks, len(blocks)))
+def check(file, proof):
+    return measure(["-I", "-S", file, proof, "--json", "--time-limit", "inf"])
+
+
+def beside_the_release(release, proof):
+    write(ORDER_9, proof, release)
+    old, new = (check(f, proof) for f in (release / "kirkman/proofs/checker.py", checker.__file__))
+    assert json.loads(old.output)["statement"] == json.loads(new.output)["statement"]
+    rows = [["released", *old.cells()], ["today's", *new.cells()]]
+    table(["checker, on the released proof of AG(2,9)", "s", "CPU s", "MB"], rows)
+    print(f"Today's checker is {old.cpu / new.cpu:.1f} times as fast.\n")
+
+
+def certify(name, code, proof):
+    writing = write(code, proof)
+    checking = check(checker.__file__, proof)
+    verdict = json.loads(checking.output)
+    with proof.open("rb") as file:
+        lines = gzip.GzipFile(fileobj=file) if file.peek().startswith(b"\x1f\x8b") else file
+        plain = sum(map(len, lines))
+    sizes = [f"{size / 10**6:.1f}" for size in (proof.stat().st_size, plain)]
+    claim = f"{verdict['claim']} {verdict['lower_bound']}"
+    return [name, claim, *sizes, *writing.cells(), *checking.cells()]
 
 
 def table(titles, rows):
     print(f"| {' | '.join(titles)} |\n|---|{'--:|' * (len(titles) - 1)}")
     for row in rows:
-        print(f"| {' | '.join(map(str, row))} |", flush=True)
+        print(f"| {' | '.join(row)} |", flush=True)
     print()
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--cap", type=float, default=20, help="seconds for each run of the peer")
-    cap = parser.parse_args().cap
-    certify(affine_plane(5), "search")
-    ours = ["minimum", "kB", "write, s", "check, s"]
-    table(
-        ["plane of order 9", *ours],
-        ([kind, *certify(affine_plane(9, kind), "search")] for kind in plane_kinds(9)),
-    )
-    table(
-        ["shuffled field plane", *ours],
-        ([f"order {n}", *certify(shuffled(affine_plane(n)), "auto")] for n in (9, 32, 64, 128)),
-    )
-    table(
-        ["field plane", *ours, "DRAT, kB", "CaDiCaL, s", "dratify, s"],
-        ([f"order {n}", *certify(affine_plane(n), "search"), *peer(n, cap)] for n in (3, 4, 5, 7)),
-    )
+    parser.add_argument("release", type=Path, nargs="?", help="the folder that holds the release")
+    parser.add_argument("--long", action="store_true", help="add the long proofs")
+    parser.add_argument("--plane", type=Path, help="a projective plane in Moorhouse's format")
+    options = parser.parse_args()
+    problems = {"AG(2,9)": ORDER_9}
+    if options.long:
+        plane, name = "affine_plane(16, 'hall')", "hall"
+        if file := options.plane:
+            plane = f"remove_line(read_design({str(file.resolve())!r}, 'moorhouse'), 0)"
+            name = file.stem
+        problems |= {"PG(2,8), twice": DOUBLE, f"order 16, {name}": ORDER_16.format(plane=plane)}
+    with TemporaryDirectory() as folder:
+        proof = Path(folder, "proof.json")
+        if options.release:
+            beside_the_release(options.release.resolve(), proof)
+        write("minimum_cover(affine_plane(7), method='search', proof=proof)", proof)  # compiles
+        titles = ["problem", "claim", "file, MB", "unpacked, MB"]
+        titles += [
+            f"{work}, {unit}" for work in ("write", "check") for unit in ("s", "CPU s", "MB")
+        ]
+        table(titles, (certify(name, code, proof) for name, code in problems.items()))
 
 
 if __name__ == "__main__":

@@ -48,6 +48,22 @@ def test_version_1_stays_readable(kind, size, bound):
     assert (verdict.valid, verdict.size, verdict.lower_bound) == (True, size, bound)
 
 
+@pytest.mark.parametrize(
+    ("name", "claim", "size", "bound", "conditional"),
+    [
+        ("stream.json.gz", "minimum", 9, 9, False),
+        ("bound.json", "bound", None, 4, False),
+        ("none.json", "none", None, None, True),
+        ("largest.json", "maximum", 4, None, True),
+        ("subgroup.json", "minimum", 2, 2, True),
+    ],
+)
+def test_version_2_stays_readable(name, claim, size, bound, conditional):
+    verdict = verify(SAMPLES / f"certificate-v2-{name}")
+    assert (verdict.claim, verdict.size, verdict.lower_bound) == (claim, size, bound)
+    assert verdict.conditional is conditional
+
+
 def test_the_statement_names_every_condition(prove):
     proof = prove([["a,,", "1", "c", 1]], required=["a,,"], forbidden=["1", 1], times=2, cap=3)
     assert verify(proof).statement == (
