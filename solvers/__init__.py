@@ -1,22 +1,38 @@
-"""Minimum covers, and the 2n−1 conjecture."""
+"""Minimum covers, the 2n−1 conjecture, and the searches for designs and rounds."""
 
 from kirkman.solvers._bounds.theorem import crossing_cover
 from kirkman.solvers._census import Census, CoverClass, all_minimum_covers
 from kirkman.solvers._conjecture import Finding, check_conjecture
 from kirkman.solvers._cover import minimum_cover
 from kirkman.solvers._export import to_cnf, to_lp
+from kirkman.solvers._finding import (
+    Classification,
+    Description,
+    NoDesignWithGroupError,
+    all_designs,
+    describe,
+    find_design,
+    find_rounds,
+)
 from kirkman.solvers._problem import PerBlock
 from kirkman.solvers._result import Cover
 
 __all__ = [
     "Census",
+    "Classification",
     "Cover",
     "CoverClass",
+    "Description",
     "Finding",
+    "NoDesignWithGroupError",
     "PerBlock",
+    "all_designs",
     "all_minimum_covers",
     "check_conjecture",
     "crossing_cover",
+    "describe",
+    "find_design",
+    "find_rounds",
     "minimum_cover",
     "to_cnf",
     "to_lp",

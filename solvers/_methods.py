@@ -184,7 +184,7 @@ def _prepare_model(run: Run) -> None:
     """A cover for CP-SAT to start from, and the points that it need not consider."""
     if run.problem.point_count > _LARGE:
         _walk_briefly(run, patience=20, seconds=run.clock.left / 4)
-    if not run.finished and not run.problem.unweighted:
+    if not run.finished and (run.problem.point_count > _LARGE or not run.problem.unweighted):
         packing.count_fractionally(run)
 
 

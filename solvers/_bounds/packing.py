@@ -11,6 +11,10 @@ from kirkman.solvers._run import Run
 
 MAX_LP_INCIDENCES = 300_000
 
+_MOST_SECONDS = 30
+# After so many steps without a better bound, the steps are halved.
+_PATIENCE = 15
+
 
 class Packing(NamedTuple):
     """A cover pays `total`, and the `residues` of its points on top, all over `denominator`."""
@@ -81,6 +85,7 @@ def count_fractionally(run: Run) -> None:
     """The best packing, from a linear program, and a cover rounded from the fractional one."""
     problem = run.problem
     if len(problem.blocks.members) > MAX_LP_INCIDENCES:
+        _count_by_subgradient(run, min(run.clock.left / 4, _MOST_SECONDS))
         return
     from kirkman.solvers._bounds.relaxation import DENOMINATOR, Relaxation
 
@@ -89,6 +94,42 @@ def count_fractionally(run: Run) -> None:
         if problem.is_cover(rounded := thinned(problem, shares)):
             run.offer(rounded)
         _prove(run, weights, DENOMINATOR, "a fractional packing of blocks")
+
+
+def _count_by_subgradient(run: Run, seconds: float) -> None:
+    """Nearly the best packing, for problems too large for a linear program.
+
+    Each step moves weight to the blocks that the points worth their cost leave short.
+    """
+    problem, until = run.problem, run.clock.used + seconds
+    blocks, free = problem.blocks, ~(problem.required | problem.forbidden)
+    owners, members, costs = blocks.owners, blocks.members, problem.costs.astype(float)
+    needs = np.maximum(problem.needs - blocks.counts(problem.required), 0)
+    goal = run.upper - problem.cost(problem.required)
+    prices = costs / np.maximum(blocks.degrees, 1)
+    weights = best = np.minimum.reduceat(prices[members], blocks.starts[:-1])
+    direction, best_value, pace, stalled = np.zeros(len(blocks)), 0.0, 0.1, 0
+    while pace > 1e-4 and run.clock.used < until:
+        run.report("Weighing the blocks")
+        residues = costs - np.bincount(members, weights[owners], problem.point_count)
+        worthwhile = free & (residues < 0)
+        value = weights @ needs + residues[worthwhile].sum()
+        stalled += 1
+        if value > best_value:
+            best, best_value, stalled = weights, value, 0
+        elif stalled >= _PATIENCE:
+            pace, stalled = pace / 2, 0
+        direction = 0.7 * direction + 0.3 * (needs - blocks.counts(worthwhile))
+        direction[(weights == 0) & (direction < 0)] = 0
+        if not direction.any():
+            break
+        weights = np.maximum(
+            weights + pace * (goal - value) / (direction @ direction) * direction, 0
+        )
+    denominator = max(1, 2**30 // int(max(1, best.max())))
+    _prove(
+        run, (best * denominator).astype(np.int64), denominator, "a fractional packing of blocks"
+    )
 
 
 def thinned(problem: Problem, shares: Any) -> Points:

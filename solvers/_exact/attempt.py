@@ -111,9 +111,9 @@ class Attempt:
             closing(jobs.outcomes(work, pool, stop, run.clock, until)) as stream,
         ):
             for result in stream:
+                run.report(f"Searching {run.within(self.budget)}", jobs.share_done, 1)
                 if result is not None:
                     yield result
-                run.report(f"Searching {run.within(self.budget)}", jobs.share_done, 1)
 
     def record(self, job: Job, outcome: Outcome, *witnesses: bytes) -> None:
         """Count a job as done."""
