@@ -32,7 +32,7 @@ def part(
         block = whole_number("the index of the block", block, 0, len(blocks) - 1)
         kept_points = np.isin(np.arange(len(labels)), blocks[block]) == derived
         kept_blocks = np.arange(len(blocks)) != block
-    kept = tuple(labels[number] for number in np.flatnonzero(kept_points))
+    kept = tuple(labels[number] for number in np.flatnonzero(kept_points).tolist())
     return _restricted(blocks, kept_points, kept_blocks), kept
 
 

@@ -92,9 +92,8 @@ class Candidates:
         for batch in self._batches(rng.permutation(len(parts) * v), len(group)):
             larger = np.sort(np.column_stack([parts[batch // v], batch % v]))
             larger = larger[np.diff(larger).all(axis=1)]
-            yield group.representatives(
-                larger[self.t_sets.fit(larger, len(group), self.wanted.lam)]
-            )
+            fits = self.t_sets.fit(larger, len(group), self.wanted.lam)
+            yield group.representatives(larger[fits])
 
     def _short_orbits(self, group: ListedGroup, most: int, rng: np.random.Generator) -> Orbits:
         """The other blocks are unions of cycles of an element of prime order."""
@@ -149,4 +148,4 @@ def _every_union(cycles: Indices, count: int, fixed: Indices, rest: int) -> Indi
 def _drawn(parts: Indices, count: int, rows: int, rng: np.random.Generator) -> Indices:
     """Rows that each join `count` different parts, drawn at random."""
     order = rng.permuted(np.tile(np.arange(len(parts), dtype=np.int16), (rows, 1)), axis=1)
-    return parts[order[:, :count]].reshape(rows, -1)
+    return parts.take(order[:, :count], axis=0).reshape(rows, -1)

@@ -65,7 +65,8 @@ def with_invariant_rounds(
     if group is None or not len(orbits.blocks):
         return None
     stabilisers = _stabilisers(group, wanted.r, rng)
-    parts, options, sums = [], [], [wanted.lam] * len(t_sets)
+    options: list[Indices] = []
+    parts, sums = [], [wanted.lam] * len(t_sets)
     for stabiliser in stabilisers:
         index, first = len(group) // len(stabiliser), sum(map(len, options))
         images = _some_images(orbits.blocks, group, most_orbits(wanted) // len(stabilisers), rng)
@@ -82,10 +83,10 @@ def with_invariant_rounds(
         sums += [1] * len(points)
     equations = side_by_side(parts, np.array(sums))
     with closing(solutions(equations, effort, int(rng.integers(2**31)), watch)) as found:
-        if (columns := next(found, None)) is None:
+        if (taken := next(found, None)) is None:
             return None
-    owners = np.repeat(np.arange(len(options)), [len(blocks) for blocks in options])[columns]
-    chosen, rounds = np.concatenate(options)[columns], []
+    owners = np.repeat(np.arange(len(options)), [len(blocks) for blocks in options])[taken]
+    chosen, rounds = np.concatenate(options)[taken], []
     for number, stabiliser in enumerate(stabilisers):
         base = developed(chosen[owners == number], stabiliser.elements).blocks
         images = np.sort(group.elements[:, np.array(base)]).tolist()

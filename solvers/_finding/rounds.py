@@ -2,33 +2,28 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
-from functools import cached_property, partial
+from functools import partial
 from itertools import count, islice
-from math import lcm
 
 import numpy as np
 
-from kirkman import InputError, KirkmanError, Reporter, TimeLimitError
+from kirkman import InputError, Reporter, TimeLimitError
 from kirkman._arguments import whole_number
 from kirkman._clock import OutOfTime
 from kirkman.designs import Design, DesignLike
 from kirkman.designs._design import as_design, incidence_of
-from kirkman.designs._incidence import Incidence, Indices
+from kirkman.designs._incidence import Incidence
 from kirkman.designs._structure import parallel_classes
-from kirkman.designs._symmetry.bliss import LeviGraph
-from kirkman.solvers._finding.exact_cover import exact_covers
-from kirkman.solvers._finding.subsets import cycle_labels
+from kirkman.solvers._finding.exact_cover import any_exact_cover, exact_covers
+from kirkman.solvers._finding.symmetric_rounds import Rounds, SymmetricRounds
 from kirkman.solvers._finding.watch import Undecided, Watch
 
 MAX_PLACES = 20_000
 MAX_CLASSES = 100_000
 
-_FIRST_STEPS = 3000
-_STEPS_AN_EFFORT = 10_000
-_SECONDS_FOR_GROUP = 10
-_LONGEST_ORDER = 1000
-
-Rounds = list[list[int]]
+_FIRST_STEPS = 1_000_000
+_FIRST_GUESSES = 100
+_STEPS_AN_EFFORT = 5_000_000
 
 
 def find_rounds(
@@ -71,7 +66,7 @@ def resolution(design: Design, seed: int, watch: Watch) -> Design | None:
 
 
 class _RoundSearch:
-    """Three methods in turn, with growing effort. Each raises Undecided if it cannot tell."""
+    """Several methods in turn, with growing effort. Each raises Undecided if it cannot tell."""
 
     def __init__(self, blocks: Incidence, seed: int, watch: Watch) -> None:
         if len(blocks.members) > MAX_PLACES:
@@ -87,19 +82,22 @@ class _RoundSearch:
         raise AssertionError("the attempts never end")
 
     def _attempts(self) -> Iterator[Callable[[], Rounds | None]]:
+        yield partial(self._by_classes, _FIRST_STEPS // 10)
+        yield partial(self._by_colouring, _FIRST_STEPS // 2)
+        symmetric = SymmetricRounds(self._blocks, self._rng, self._watch)
+        yield symmetric.by_merging
         for stage in count():
-            steps = (_FIRST_STEPS + len(self._blocks)) * 2**stage
-            yield partial(self._by_colouring, steps // 4 + len(self._blocks))
-            yield partial(self._by_classes, steps)
-            for _ in range(steps // 100 if len(self._generators) else 0):
-                yield partial(self._by_symmetry, len(self._blocks) + 100 * (stage + 1))
+            for _ in range(_FIRST_GUESSES * 2**stage if len(symmetric.generators) else 0):
+                yield partial(symmetric.by_base_rounds, _FIRST_STEPS // 10 * (stage + 1))
+            yield partial(self._by_classes, _FIRST_STEPS * 2**stage)
+            yield partial(self._by_colouring, _FIRST_STEPS * 2**stage)
 
     def _by_colouring(self, steps: int) -> Rounds | None:
         """Give each block a round. The blocks through the first point name the rounds."""
+        if len(self._blocks.members) * self._rounds > steps // 10:  # too large even to set up
+            raise Undecided
         named = {block: place for place, block in enumerate(self._blocks.dual[0].tolist())}
         v, b = self._blocks.point_count, len(self._blocks)
-        if len(self._blocks.members) * self._rounds > 20 * MAX_PLACES:
-            raise Undecided
         choices = [
             (place, block)
             for block in range(b)
@@ -109,7 +107,8 @@ class _RoundSearch:
             [block, *(b + place * v + point for point in self._members[block])]
             for place, block in choices
         ]
-        if (cover := self._first_cover(b + self._rounds * v, options, steps)) is None:
+        cover = any_exact_cover(b + self._rounds * v, options, steps, self._rng, self._watch)
+        if cover is None:
             return None
         rounds: Rounds = [[] for _ in range(self._rounds)]
         for place, block in map(choices.__getitem__, cover):
@@ -137,81 +136,3 @@ class _RoundSearch:
                 return None
         unused = list(copies.values())
         return [[unused[block].pop() for block in classes[number]] for number in chosen]
-
-    def _by_symmetry(self, steps: int) -> Rounds:
-        """Guess an automorphism that permutes the rounds, and the lengths of its cycles on them.
-
-        A base round in a cycle of length m consists of cycles of the m-th power on blocks. The base
-        rounds must use each cycle of the automorphism on blocks once. To fail proves nothing.
-        """
-        v, powers = self._blocks.point_count, self._random_powers()
-        cycle = np.unique(powers[:, v:].min(axis=0), return_inverse=True)[1]
-        lengths, items = np.bincount(cycle)[cycle], int(cycle.max()) + 1
-        spans, choices, options = self._random_spans(len(powers)), [], []
-        for place, span in enumerate(spans):
-            least = powers[::span].min(axis=0)
-            orbit = np.unique(least[:v], return_inverse=True)[1]
-            sizes = np.bincount(orbit)[orbit]
-            for block in np.flatnonzero(
-                (least[v:] == np.arange(v, len(least))) & (lengths % span == 0)
-            ):
-                points = self._blocks[block]
-                met = dict(zip(orbit[points].tolist(), sizes[points].tolist(), strict=True))
-                # Its images are disjoint if they have as many places as the orbits that they meet.
-                if sum(met.values()) == len(points) * (lengths[block] // span):
-                    choices.append((place, block))
-                    options.append([cycle[block], *(items + number for number in met)])
-            items += int(orbit.max()) + 1
-            self._watch.tick()
-        if (cover := self._first_cover(items, options, steps)) is None:
-            raise Undecided
-        rounds = []
-        for place, span in enumerate(spans):
-            base = [v + block for where, block in map(choices.__getitem__, cover) if where == place]
-            rounds += [(np.unique(powers[i::span][:, base]) - v).tolist() for i in range(span)]
-        return rounds
-
-    def _first_cover(self, items: int, options: list[list[int]], steps: int) -> list[int] | None:
-        """An exact cover, with the options tried in a random order."""
-        order = self._rng.permutation(len(options)).tolist()
-        shuffled = Incidence.of(items, [options[number] for number in order])
-        if not shuffled.degrees.all():
-            return None
-        cover = next(exact_covers(shuffled, steps, self._watch), None)
-        return None if cover is None else [order[number] for number in cover]
-
-    @cached_property
-    def _generators(self) -> Indices:
-        """Automorphisms, on the points and then the blocks. None if they take long to find."""
-        seconds = min(_SECONDS_FOR_GROUP, self._watch.clock.left / 2)
-        try:
-            return LeviGraph(self._blocks).generators(seconds=seconds)
-        except KirkmanError:
-            return np.empty((0, 0), dtype=np.intp)
-
-    def _random_powers(self) -> Indices:
-        """All powers of a random automorphism other than the identity."""
-        generators, rng = self._generators, self._rng
-        # Multiplying the generators by each other mixes them, and keeps the group that they give.
-        for first, second in rng.integers(len(generators), size=(10, 2)):
-            if first != second:
-                generators[first] = generators[first][generators[second]]
-        element = identity = np.arange(generators.shape[1])
-        for generator in generators[rng.integers(len(generators), size=rng.integers(1, 5))]:
-            element = generator[element]
-        order = lcm(*np.bincount(cycle_labels(element[None])[0]).clip(1).tolist())
-        if not 1 < order <= _LONGEST_ORDER:
-            raise Undecided
-        powers = [identity]
-        for _ in range(order - 1):
-            powers.append(element[powers[-1]])
-        return np.array(powers[:: rng.choice([d for d in range(1, order) if order % d == 0])])
-
-    def _random_spans(self, order: int) -> list[int]:
-        """Divisors of `order` that add up to the number of rounds, with few or many long ones."""
-        spans: list[int] = []
-        for divisor in (d for d in range(order, 0, -1) if order % d == 0):
-            fitting = (self._rounds - sum(spans)) // divisor
-            greedy = divisor == 1 or self._rng.random() < 0.5
-            spans += [divisor] * (fitting if greedy else int(self._rng.integers(fitting + 1)))
-        return spans
