@@ -1,6 +1,6 @@
 """Measure the top-cut methods on real Swiss events, and time the simulation and the commands.
 
-Usage: python benchmarks/topcut.py EVENTS.csv
+Usage: python benchmarks/topcut.py EVENTS.csv [--release FOLDER]
 
 The file has the columns table_size (2 or 4), players, rounds, cut, win_points, draw_points and
 cut_points, the total of the last player who advanced. Each method gets only what is known before
@@ -10,6 +10,7 @@ an event: its size, its scoring and the preset for its table size.
 import argparse
 import csv
 import math
+import os
 import random
 import subprocess
 import sys
@@ -26,9 +27,11 @@ COMMANDS = [
     "topcut --players 100 --rounds 5 --cut 16",
     "topcut --players 64 --rounds 8 --cut 16 --preset commander",
     "topcut --players 2000 --rounds 15 --cut 8 --preset duel",
+    "topcut --players 8 --rounds 3 --cut 4 --preset duel",
     "kos",
     "kos --players 10000",
 ]
+LARGEST = "topcut --players 100000 --rounds 100 --cut 8"
 
 
 def swiss(row, **changes):
@@ -142,6 +145,12 @@ def seconds(job):
     return f"{median(times):.2f}"
 
 
+def command_seconds(command, **environment):
+    arguments = [sys.executable, "-m", "kirkman", *command.split()]
+    options = {"check": True, "capture_output": True, "env": os.environ | environment}
+    return seconds(partial(subprocess.run, arguments, **options))
+
+
 def megabytes(job):
     tracemalloc.start()
     job()
@@ -150,23 +159,28 @@ def megabytes(job):
     return f"{peak / 1e6:.0f}"
 
 
-def speed():
+def speed(release):
     peer = partial(plain_python, Swiss(128, 6, 16), 10_000)
     lines = [["10,000 × 128 players × 6 rounds, a plain Python loop", seconds(peer), ""]]
-    for players, preset in [(128, None), (128, "commander"), (1280, "commander")]:
+    for players, preset in [(128, None), (128, "commander"), (64, "commander")]:
         job = partial(simulated_cut, Swiss(players, 6, 16, preset=preset), simulations=10_000)
         name = f"10,000 × {players:,} players × 6 rounds, {preset or 'no preset'}"
         lines.append([name, seconds(job), megabytes(job)])
-    for command in COMMANDS:
-        arguments = [sys.executable, "-m", "kirkman", *command.split()]
-        job = partial(subprocess.run, arguments, check=True, capture_output=True)
-        lines.append([f"`kirkman {command}`", seconds(job), ""])
     table(["job", "seconds", "peak MB allocated"], lines)
+    lines = []
+    for command in COMMANDS:
+        before = command_seconds(command, PYTHONPATH=str(release)) if release else ""
+        lines.append([f"`kirkman {command}`", command_seconds(command), before])
+    # The release takes minutes over this one.
+    lines.append([f"`kirkman {LARGEST}`", command_seconds(LARGEST), ""])
+    table(["command", "seconds", "release"], lines)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("events", type=Path, help="a CSV file of real events")
-    with parser.parse_args().events.open(encoding="utf-8-sig", newline="") as file:
+    parser.add_argument("--release", type=Path, help="the folder of an installed release")
+    arguments = parser.parse_args()
+    with arguments.events.open(encoding="utf-8-sig", newline="") as file:
         accuracy(list(csv.DictReader(file)))
-    speed()
+    speed(arguments.release)

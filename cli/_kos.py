@@ -58,12 +58,12 @@ def kos(
     counts = None if survivors is None else _counts(survivors)
     result = knockouts(players, model=model, survivors=counts, top=top)
     check_picture(plot)
-    save_picture(plot, result.distribution, str(result))
     formula = str(result.closed_form()) if closed_form else None
     if as_json:
         say_json({**_as_json(result), "closed_form": formula})
     else:
         _show(result, formula)
+    save_picture(plot, result.distribution, str(result))
 
 
 def _counts(text: str) -> list[int]:

@@ -13,11 +13,18 @@ from kirkman.cli._distributions import bars, check_picture, columns, save_pictur
 from kirkman.cli._terminal import progress_display, say, say_json, warn
 
 if TYPE_CHECKING:
-    from kirkman.estimators import ExactCut, NormalCut, SimulatedCut, Swiss
+    from kirkman.estimators import ExactCut, NormalCut, Outlook, SimulatedCut, Swiss
 
 _RAREST_SHOWN = 0.0001
 _CERTAIN = 0.9995
 _SIMULATION = "Simulation"
+_OUTLOOK_LABELS = {
+    "advances": "Advances",
+    "after_win": "after a win next",
+    "after_draw": "after a draw next",
+    "after_loss": "after a loss next",
+}
+_POOLED = "* Pooled with neighbouring totals, as a lower one seemed to do better."
 _NO_PRESET = (
     "The table size and draw rate are defaults. Real four-player tables draw about a quarter\n"
     "of the time: try --preset commander, or --preset duel for two-player games."
@@ -29,6 +36,12 @@ def topcut(
     players: Annotated[int, typer.Option(metavar="P", help="Players, up to 100,000.")],
     rounds: Annotated[int, typer.Option(metavar="N", help="Swiss rounds, up to 100.")],
     cut: Annotated[int, typer.Option(metavar="K", help="Players who advance.")],
+    record: Annotated[
+        str | None,
+        typer.Option(
+            metavar="W-L[-D]", help="Your wins, losses and draws so far: adds your chances."
+        ),
+    ] = None,
     preset: Annotated[
         str | None,
         typer.Option(
@@ -82,6 +95,7 @@ def topcut(
 ) -> None:
     """Estimate the points and records that make the top cut of a Swiss event."""
     from kirkman.estimators import Swiss, exact_cut, normal_cut, simulated_cut
+    from kirkman.estimators._simulation import ENOUGH_SIMULATIONS
 
     event = Swiss(
         players,
@@ -100,15 +114,18 @@ def topcut(
     stopped = False
     try:
         with progress_display() as progress:
-            simulated = simulated_cut(event, simulations=simulations, seed=seed, progress=progress)
+            simulated = simulated_cut(
+                event, record=record, simulations=simulations, seed=seed, progress=progress
+            )
     except Interrupted as interruption:
         if interruption.best is None:
             raise
         simulated, stopped = interruption.best, True
         warn(f"Stopped after {simulated.simulations:,} simulations.")
+    if simulations is None and simulated.simulations < ENOUGH_SIMULATIONS:
+        warn("With so few simulations the range is too narrow; --simulations 100 takes longer.")
     normal, exact = normal_cut(event), exact_cut(event)
     title = f"Top {cut:,} of {players:,}: points of the last player to advance"
-    save_picture(plot, simulated.cut_lines, title)
     if as_json:
         say_json(_as_json(event, normal, exact, simulated, seed))
     else:
@@ -116,11 +133,14 @@ def topcut(
         if (preset, table_size, win_probability, draw_rate) == (None,) * 4:
             say(_NO_PRESET)
         _show(event, normal, exact, simulated)
+    save_picture(plot, simulated.cut_lines, title)
     if stopped:
         raise typer.Exit(INTERRUPTED)
 
 
 def _show(event: Swiss, normal: NormalCut, exact: ExactCut, simulated: SimulatedCut) -> None:
+    if simulated.outlook:
+        _show_outlook(event, simulated.outlook)
     say_section(
         f"Swiss pairing, {simulated.simulations:,} simulations",
         f"{simulated}\n{_advice(event, simulated.safe_total)}",
@@ -146,10 +166,31 @@ def _advice(event: Swiss, safe_total: float | None) -> str:
     if safe_total is None:
         return "Even the best record may miss on tie-breaks."
     records = (
-        f"{wins} win{'s' * (wins != 1)}" + f" and {draws} draw{'s' * (draws > 1)}" * (draws > 0)
+        _counted(wins, "win") + (f" and {_counted(draws, 'draw')}" if draws else "")
         for wins, draws in event.minimal_records(safe_total)
     )
     return f"Safe records: {', or '.join(records)}"
+
+
+def _counted(count: int, thing: str) -> str:
+    return f"1 {thing}" if count == 1 else f"{count} {thing}s"
+
+
+def _show_outlook(event: Swiss, outlook: Outlook) -> None:
+    lines = []
+    for name, label in _OUTLOOK_LABELS.items():
+        if (chance := getattr(outlook, name)) is not None:
+            lines.append(f"{label:<18}{chance:7.1%}{' ~' if name in outlook.approximate else ''}")
+    if outlook.agrees_draw:
+        lines.append(
+            f"{outlook.agrees_draw:.0%} of players on this record can agree a safe draw.\n"
+            "The chances after a result are for the tables that cannot."
+        )
+    if outlook.approximate:
+        lines.append("~ Approximate: few simulated players came this way.")
+    record = f"{outlook.wins}-{outlook.losses}" + (f"-{outlook.draws}" if outlook.draws else "")
+    left = event.rounds - outlook.wins - outlook.losses - outlook.draws
+    say_section(f"From {record}, with {_counted(left, 'round')} to play", "\n".join(lines))
 
 
 def _records_near_the_line(simulated: SimulatedCut) -> str:
@@ -157,14 +198,13 @@ def _records_near_the_line(simulated: SimulatedCut) -> str:
     records = [record for record in simulated.chances if record.share >= _RAREST_SHOWN]
     top = min((r.total for r in records if r.chance >= _CERTAIN), default=records[0].total)
     bottom = max((r.total for r in records if r.chance <= 1 - _CERTAIN), default=0)
-    return columns(
-        ["wins", "draws", "losses", "points", "advances", "of players"],
-        (
-            [r.wins, r.draws, r.losses, f"{r.total:g}", f"{r.chance:.1%}", f"{r.share:.2%}"]
-            for r in records
-            if min(bottom, top) <= r.total <= max(bottom, top)
-        ),
-    )
+    records = [r for r in records if min(bottom, top) <= r.total <= max(bottom, top)]
+    rows = []
+    for wins, draws, losses, total, share, chance in records:
+        mark = "*" if total in simulated.pooled else ""
+        rows.append([wins, draws, losses, f"{total:g}", f"{mark}{chance:.1%}", f"{share:.2%}"])
+    table = columns(["wins", "draws", "losses", "points", "advances", "of players"], rows)
+    return f"{table}\n{_POOLED}" if any(r.total in simulated.pooled for r in records) else table
 
 
 def _as_json(
@@ -184,11 +224,15 @@ def _as_json(
         },
         "normal": figures,
         "records": records,
+        "record": asdict(simulated.outlook) if simulated.outlook else None,
         "exact": {**cut_line(exact), "totals": list(exact.totals.items())},
         "simulation": {
             **cut_line(simulated),
             "safe_total": simulated.safe_total,
-            "chances": [record._asdict() for record in simulated.chances],
+            "chances": [
+                {**record._asdict(), "pooled": record.total in simulated.pooled}
+                for record in simulated.chances
+            ],
             "simulations": simulated.simulations,
             "seed": seed,
         },

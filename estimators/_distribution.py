@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from itertools import accumulate
 from numbers import Real
+from typing import Any
 
 from kirkman import InputError
 from kirkman._arguments import shown
@@ -26,6 +27,7 @@ class Distribution(Mapping[float, float]):
     def __init__(self, weights: Mapping[float, float], label: str = "") -> None:
         if not isinstance(weights, Mapping) or not all(map(_finite, [*weights, *weights.values()])):
             raise InputError(f"weights must map numbers to finite numbers, not {shown(weights)}")
+        weights = {_plain(value): _plain(weight) for value, weight in weights.items()}
         total = sum(weights.values())
         if not 0 < total < math.inf or min(weights.values()) < 0:
             raise InputError("weights must be at least 0, with a finite sum above 0")
@@ -78,11 +80,6 @@ class Distribution(Mapping[float, float]):
             raise InputError(f"the value must be a finite number, not {shown(value)}")
         return min(1.0, math.fsum(chance for other, chance in self.items() if other >= value))
 
-    def _visible(self) -> list[float]:
-        """The values without the two tails that are too thin to draw."""
-        first, last = (self.percentile(100 * share) for share in (_LEAST_SHOWN, 1 - _LEAST_SHOWN))
-        return [value for value in self if first <= value <= last]
-
     def __repr__(self) -> str:
         return (
             f"<Distribution of {self.label or 'values'}: mean {self.mean:.2f}, SD {self.sd:.2f}, "
@@ -90,7 +87,7 @@ class Distribution(Mapping[float, float]):
         )
 
     def __str__(self) -> str:
-        values = self._visible()
+        values = visible_values(self)
         per_bar = math.ceil(len(values) / _MOST_BARS)
         bars = {}
         for start in range(0, len(values), per_bar):
@@ -105,5 +102,18 @@ class Distribution(Mapping[float, float]):
         )
 
 
+def visible_values(distribution: Distribution) -> list[float]:
+    """The values without the two tails that are too thin to draw."""
+    first = distribution.percentile(100 * _LEAST_SHOWN)
+    last = distribution.percentile(100 * (1 - _LEAST_SHOWN))
+    return [value for value in distribution if first <= value <= last]
+
+
+def _plain(number: Any) -> float:
+    """A numpy number as a Python one, which does not wrap round and which JSON can hold."""
+    plain: float = number.item() if hasattr(number, "item") else number
+    return plain
+
+
 def _finite(value: object) -> bool:
-    return isinstance(value, Real) and not value < -_LARGEST and value <= _LARGEST
+    return isinstance(value, Real) and -_LARGEST <= _plain(value) <= _LARGEST

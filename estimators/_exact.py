@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from kirkman.estimators._distribution import Distribution
-from kirkman.estimators._swiss import Swiss, checked_event
+from kirkman.estimators._swiss import Record, Swiss, checked_event
 
 
 @dataclass(frozen=True)
@@ -51,16 +51,23 @@ def exact_cut(event: Swiss) -> ExactCut:
     """
     event = checked_event(event)
     weights: dict[float, float] = defaultdict(float)
-    for wins, draws in event._records():
-        weights[event.total(wins, draws)] += (
-            math.comb(event.rounds, wins)
-            * math.comb(event.rounds - wins, draws)
-            * event.win_probability**wins
-            * event.draw_rate**draws
-            * event.loss_probability ** (event.rounds - wins - draws)
-        )
+    for record, chance in record_chances(event, event.rounds).items():
+        weights[event.total(*record)] += chance
     totals = Distribution(weights, "a player's total")
     return ExactCut(_cut_lines(totals, event.players, event.cut), totals)
+
+
+def record_chances(event: Swiss, rounds: int) -> dict[Record, float]:
+    """The chance of each record over so many independent rounds."""
+    return {
+        Record(wins, draws): math.comb(rounds, wins)
+        * math.comb(rounds - wins, draws)
+        * event.win_probability**wins
+        * event.draw_rate**draws
+        * event.loss_probability ** (rounds - wins - draws)
+        for wins in range(rounds + 1)
+        for draws in range(rounds - wins + 1)
+    }
 
 
 def _cut_lines(totals: Distribution, players: int, cut: int) -> Distribution:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice, pairwise
@@ -16,6 +15,7 @@ from numpy.typing import NDArray
 
 from kirkman import InputError
 from kirkman._arguments import one_of, shown, whole_number
+from kirkman._digits import digits
 from kirkman.estimators._distribution import Distribution
 
 if TYPE_CHECKING:
@@ -83,8 +83,7 @@ class Knockouts:
     @property
     def fraction(self) -> str:
         """`expected` as text, also where it has more digits than `str` allows."""
-        top, bottom = map(Decimal, self.expected.as_integer_ratio())
-        return f"{top}/{bottom}" if bottom > 1 else f"{top}"
+        return digits(self.expected)
 
     @cached_property
     def by_place(self) -> tuple[Fraction, ...]:

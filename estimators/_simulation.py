@@ -1,6 +1,8 @@
 """The top cut by simulating Swiss pairing."""
 
+from bisect import bisect_right
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 from operator import add
@@ -9,21 +11,22 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kirkman import InputError, Interrupted, Progress
+from kirkman import InputError, Interrupted, Progress, Reporter
 from kirkman._arguments import whole_number
-from kirkman._progress import Reporter
 from kirkman.estimators._distribution import Distribution
 from kirkman.estimators._exact import CutLine
+from kirkman.estimators._outlook import Counts, Followed, Outlook
 from kirkman.estimators._pairing import play, scores
-from kirkman.estimators._swiss import Record, Swiss, checked_event
+from kirkman.estimators._swiss import Record, Swiss, checked_event, possible_records
 
 SAFE_CHANCE = 0.95
+ENOUGH_SIMULATIONS = 100
 MAX_SIMULATIONS = 1_000_000
 MAX_SEATS = 2_000_000_000
 _USUAL_SIMULATIONS = 2_000
-_FEWEST_SIMULATIONS = 100
 _USUAL_SEATS = 1_000_000
-_PLAYERS_PER_BATCH = 100_000
+_MOST_SEATS_UNASKED = 20_000_000
+_PLAYERS_PER_BATCH = 128_000
 _TOKEN = 1e-12
 
 
@@ -44,12 +47,16 @@ class SimulatedCut(CutLine):
 
     `cut_lines` is the distribution of the total of the last player to advance. `safe_total` is
     the least total from which at least 95% of players advance, or None if not even a perfect
-    record is that safe. `chances` lists every possible record, best first.
+    record is that safe. `chances` lists every possible record, best first. `pooled` holds the
+    totals whose chance was averaged with others, because a lower total seemed to do better.
+    `outlook` is for the present record, if one was given.
     """
 
     safe_total: float | None
     simulations: int
     chances: tuple[RecordChance, ...] = field(repr=False)
+    pooled: tuple[float, ...] = field(default=(), repr=False)
+    outlook: Outlook | None = None
 
     def chance(self, wins: int, draws: int = 0) -> float:
         """The chance of advancing with this final record."""
@@ -67,6 +74,7 @@ class SimulatedCut(CutLine):
 def simulated_cut(
     event: Swiss,
     *,
+    record: str | Sequence[int] | None = None,
     simulations: int | None = None,
     seed: int = 0,
     progress: Reporter | None = None,
@@ -74,50 +82,58 @@ def simulated_cut(
     """Estimate the cut by playing the event many times, with players of equal skill.
 
     Players are paired by points and by lot within equal points; fields of up to 64 also avoid
-    rematches. Ties at the cut line are broken by lot. The default is 2,000 simulations, and
-    fewer (down to 100) past 500 players × rounds. The limits are 1,000,000 simulations and
-    2,000,000,000 players × rounds × simulations. Ctrl-C raises `Interrupted` with the result of
-    the simulations so far.
+    rematches. Ties at the cut line are broken by lot. A present `record`, such as "2-1" or
+    (wins, losses, draws), adds its `outlook`.
+
+    The default is 2,000 simulations, and fewer past 500 players × rounds: 100 from 10,000, and
+    fewer still past 200,000. The limits are 1,000,000 simulations and 2,000,000,000 players ×
+    rounds × simulations. Ctrl-C raises `Interrupted` with the result of the simulations so far.
     """
     event = checked_event(event)
+    followed = None if record is None else Followed(event, record)
     simulations = _checked_simulations(simulations, event.players * event.rounds)
     rng = np.random.default_rng(whole_number("the seed", seed, 0))
     batch = max(1, _PLAYERS_PER_BATCH // event.players)
-    tally = _Tally(Counter(), *np.zeros((2, event.rounds + 1, event.rounds + 1)))
+    tally = None
     try:
-        while (done := tally.cut_lines.total()) < simulations:
+        for done in range(0, simulations, batch):
             if progress:
                 progress(Progress("Simulating", done, simulations))
-            tally = tally.plus(_simulate(event, min(batch, simulations - done), rng))
+            more = _simulate(event, min(batch, simulations - done), rng, followed)
+            tally = tally.plus(more) if tally else more
     except KeyboardInterrupt:
-        raise Interrupted(_summary(event, tally) if tally.cut_lines else None) from None
-    return _summary(event, tally)
+        raise Interrupted(_summary(event, tally, followed) if tally else None) from None
+    assert tally
+    return _summary(event, tally, followed)
 
 
 def _checked_simulations(simulations: int | None, seats: int) -> int:
     if simulations is None:
-        return max(_FEWEST_SIMULATIONS, min(_USUAL_SIMULATIONS, _USUAL_SEATS // seats))
+        usual = max(ENOUGH_SIMULATIONS, min(_USUAL_SIMULATIONS, _USUAL_SEATS // seats))
+        return min(usual, _MOST_SEATS_UNASKED // seats)
     most = min(MAX_SIMULATIONS, MAX_SEATS // seats)
     return whole_number("the number of simulations of this event", simulations, 1, most)
 
 
 class _Tally(NamedTuple):
-    """Counts of events by cut line, and of players by wins and draws."""
+    """Counts of events by cut line, of players by wins and draws, and of those followed."""
 
     cut_lines: Counter[float]
     finished: NDArray[np.float64]
     advanced: NDArray[np.float64]
+    followed: Counts
 
     def plus(self, other: "_Tally") -> "_Tally":
-        return _Tally(
-            self.cut_lines + other.cut_lines,
-            self.finished + other.finished,
-            self.advanced + other.advanced,
-        )
+        return _Tally(*map(add, self, other))
 
 
-def _simulate(event: Swiss, count: int, rng: np.random.Generator) -> _Tally:
-    wins, draws = play(event, count, rng)
+def _simulate(
+    event: Swiss, count: int, rng: np.random.Generator, followed: Followed | None
+) -> _Tally:
+    for number, standings in enumerate(play(event, count, rng)):
+        if followed:
+            followed.watch(number, standings)
+    wins, draws = standings.wins, standings.draws
     win, draw = scores(event)
     points = wins * win + draws * draw
     line = np.sort(points)[:, -event.cut, None]
@@ -131,18 +147,21 @@ def _simulate(event: Swiss, count: int, rng: np.random.Generator) -> _Tally:
         Counter(map(event.total, wins[last_in].tolist(), draws[last_in].tolist())),
         np.bincount(records, minlength=side**2).reshape(side, side).astype(np.float64),
         np.bincount(records, advancing.ravel(), side**2).reshape(side, side).astype(np.float64),
+        followed.count(advancing) if followed else np.zeros(0),
     )
 
 
-def _summary(event: Swiss, tally: _Tally) -> SimulatedCut:
+def _summary(event: Swiss, tally: _Tally, followed: Followed | None) -> SimulatedCut:
     cut_lines = Distribution(tally.cut_lines, "the cut line")
     simulations = tally.cut_lines.total()
     seen = (Record(*record) for record in np.argwhere(tally.finished).tolist())
-    totals = {record: event.total(*record) for record in (*event._records(), *seen)}
+    totals = {record: event.total(*record) for record in (*possible_records(event), *seen)}
     if event.cut == event.players:
-        chance = dict.fromkeys(totals.values(), 1.0)
+        unpooled = [_Pool([total], 1, 1) for total in sorted(set(totals.values()))]
     else:
-        chance = _chances_by_total(totals, tally, cut_lines)
+        unpooled = _counts_by_total(totals, tally, cut_lines)
+    chance = _rising_chances(unpooled)
+    pooled = tuple(own.totals[0] for own in unpooled if own.chance != chance[own.totals[0]])
     safe = takewhile(lambda total: chance[total] >= SAFE_CHANCE, sorted(chance, reverse=True))
     chances = tuple(
         RecordChance(
@@ -154,34 +173,18 @@ def _summary(event: Swiss, tally: _Tally) -> SimulatedCut:
         )
         for record, total in sorted(totals.items(), key=lambda item: item[::-1], reverse=True)
     )
-    return SimulatedCut(cut_lines, min(safe, default=None), simulations, chances)
+    rising = list(chance)
 
+    def final_chance(total: float) -> float:
+        return chance[rising[max(0, bisect_right(rising, total) - 1)]]
 
-def _chances_by_total(
-    totals: dict[Record, float], tally: _Tally, cut_lines: Distribution
-) -> dict[float, float]:
-    """The share of the players on each total who advanced.
-
-    In any one event, more points are never worse. A rare total can still seem to beat a higher
-    one, by luck or because it turns up in events with a low line; such totals are pooled.
-    """
-    counts = {total: np.zeros(2) for total in sorted(totals.values())}
-    for record, total in totals.items():
-        counts[total] += tally.advanced[record], tally.finished[record]
-    pools: list[_Pool] = []
-    for total, count in counts.items():
-        advanced, finished = count.tolist()
-        if not finished:
-            # Nobody ended on this total, which would have advanced whenever it beat the line.
-            advanced, finished = _TOKEN * (1 - cut_lines.at_least(total)), _TOKEN
-        pool = _Pool([total], advanced, finished)
-        while pools and pools[-1].chance > pool.chance:
-            pool = _Pool(*map(add, pools.pop(), pool))
-        pools.append(pool)
-    return {total: pool.chance for pool in pools for total in pool.totals}
+    outlook = followed.outlook(tally.followed, final_chance) if followed else None
+    return SimulatedCut(cut_lines, min(safe, default=None), simulations, chances, pooled, outlook)
 
 
 class _Pool(NamedTuple):
+    """The players who finished on some totals, and how many of them advanced."""
+
     totals: list[float]
     advanced: float
     finished: float
@@ -189,3 +192,34 @@ class _Pool(NamedTuple):
     @property
     def chance(self) -> float:
         return round(self.advanced / self.finished, 9)
+
+
+def _counts_by_total(
+    totals: dict[Record, float], tally: _Tally, cut_lines: Distribution
+) -> list[_Pool]:
+    """A pool for each total, in rising order."""
+    counts = {total: np.zeros(2) for total in sorted(totals.values())}
+    for record, total in totals.items():
+        counts[total] += tally.advanced[record], tally.finished[record]
+    pools = []
+    for total, count in counts.items():
+        advanced, finished = count.tolist()
+        if not finished:
+            # Nobody ended on this total, which would have advanced whenever it beat the line.
+            advanced, finished = _TOKEN * (1 - cut_lines.at_least(total)), _TOKEN
+        pools.append(_Pool([total], advanced, finished))
+    return pools
+
+
+def _rising_chances(unpooled: list[_Pool]) -> dict[float, float]:
+    """The chance of advancing on each total.
+
+    In any one event, more points are never worse. A rare total can still seem to beat a higher
+    one, by luck or because it turns up in events with a low line; such totals are pooled.
+    """
+    pools: list[_Pool] = []
+    for pool in unpooled:
+        while pools and pools[-1].chance > pool.chance:
+            pool = _Pool(*map(add, pools.pop(), pool))
+        pools.append(pool)
+    return {total: pool.chance for pool in pools for total in pool.totals}

@@ -132,36 +132,39 @@ class Swiss:
 
     def total(self, wins: int, draws: int) -> float:
         """The points that a record scores."""
-        return _tidy(wins * self.win_points + draws * self.draw_points)
+        return _tidy(float(wins) * self.win_points + float(draws) * self.draw_points)
 
     def minimal_records(self, total: float) -> tuple[Record, ...]:
         """The possible records that reach `total` with no win or draw to spare, by rising wins."""
         total = _number("the total", total, MAX_ROUNDS * MAX_POINTS)
         minimal: list[Record] = []
-        for record in self._records():
+        for record in possible_records(self):
             if self.total(*record) >= total and (not minimal or record.draws < minimal[-1].draws):
                 minimal.append(record)
         return tuple(minimal)
 
-    def _records(self) -> list[Record]:
-        """The records that play can give, by rising wins and then draws."""
-        if self.draw_rate == 1:
-            return [Record(0, self.rounds)]
-        most_draws = self.rounds if self.draw_rate else int(self.intentional_draws)
-        return [
-            Record(wins, draws)
-            for wins in range(self.rounds + 1)
-            for draws in range(min(most_draws, self.rounds - wins) + 1)
-        ]
-
     def __str__(self) -> str:
         agreed = ", plus intentional draws in the last round" if self.intentional_draws else ""
+        rounds = "1 round" if self.rounds == 1 else f"{self.rounds} rounds"
+        about = "About " if self.draw_rate_varies else ""
         return (
-            f"Top {self.cut:,} of {self.players:,} players after {self.rounds} "
-            f"round{'s' * (self.rounds > 1)}, at tables of {self.table_size}.\n"
+            f"Top {self.cut:,} of {self.players:,} players after {rounds}, "
+            f"at tables of {self.table_size}.\n"
             f"A win scores {self.win_points:g} and a draw {self.draw_points:g}. "
-            f"{'About ' * self.draw_rate_varies}{100 * self.draw_rate:.4g}% of tables draw{agreed}."
+            f"{about}{100 * self.draw_rate:.4g}% of tables draw{agreed}."
         )
+
+
+def possible_records(event: Swiss) -> list[Record]:
+    """The final records that play can give, by rising wins and then draws."""
+    if event.draw_rate == 1:
+        return [Record(0, event.rounds)]
+    most_draws = event.rounds if event.draw_rate else int(event.intentional_draws)
+    return [
+        Record(wins, draws)
+        for wins in range(event.rounds + 1)
+        for draws in range(min(most_draws, event.rounds - wins) + 1)
+    ]
 
 
 def checked_event(event: object) -> Swiss:

@@ -3,7 +3,7 @@
 from kirkman.estimators import Swiss, simulated_cut
 
 event = Swiss(players=100, rounds=5, cut=16, preset="commander")
-cut = simulated_cut(event)
+cut = simulated_cut(event, record="1-1")
 print(event, cut, sep="\n")
 
 print("\nwins  draws  points  advances")
@@ -13,3 +13,4 @@ for record in cut.chances:
 
 safe = event.minimal_records(cut.safe_total)
 print("\nAim for", " or ".join(f"{wins} wins and {draws} draws" for wins, draws in safe))
+print(f"From 1-1, {cut.outlook.advances:.0%} advance; after a win, {cut.outlook.after_win:.0%}.")

@@ -12,7 +12,8 @@ from rich.cells import cell_len
 
 from kirkman import InputError
 from kirkman._arguments import shown
-from kirkman.designs import Design
+from kirkman.designs import Design, DesignLike
+from kirkman.designs._design import as_design, incidence_of, summary_of
 from kirkman.designs._incidence import Indices
 from kirkman.designs._structure import parallel_classes
 from kirkman.plots._figure import ACCENT, INK, new_figure
@@ -41,16 +42,15 @@ _HEADING, _MARGIN, _LETTER, _SMALL_CELL, _LONGEST_SIDE = 0.9, 0.15, 0.07, 0.15, 
 Chosen = NDArray[np.bool_]
 
 
-def plot_design(design: Design) -> Figure:
+def plot_design(design: DesignLike) -> Figure:
     """Draw an affine plane of order up to 9 as a grid for each round, and others as a matrix.
 
     The limit is 1,500 points and 1,500 blocks.
     """
-    if not isinstance(design, Design):
-        raise InputError(f"expected a Design, not {shown(design)}")
+    design = as_design(design)
     # With neither a cover nor colours for the rounds, a grid would show nothing.
     draw = _drawing(design, most_order=len(_COLOURS))
-    return draw(design, np.zeros(len(design.points), dtype=bool), design.name or design._summary())
+    return draw(design, np.zeros(len(design.points), dtype=bool), design.name or summary_of(design))
 
 
 def plot_cover(cover: Cover) -> Figure:
@@ -79,7 +79,7 @@ def check_drawable(design: Design) -> None:
 
 def _drawing(design: Design, most_order: int) -> Callable[[Design, Chosen, str], Figure]:
     """The grid for an affine plane of up to `most_order`, and otherwise the matrix."""
-    points, blocks = len(design.points), len(design._incidence)
+    points, blocks = len(design.points), len(incidence_of(design))
     order = isqrt(points)
     if order <= most_order and blocks == order * order + order and design.is_affine_plane():
         return _plane
@@ -130,11 +130,12 @@ def _plane(design: Design, chosen: Chosen, title: str) -> Figure:
 
 def _line_numbers(plane: Design) -> Indices:
     """For each round, which of its lines each point is on."""
-    classes = parallel_classes(plane._incidence) or []
+    incidence = incidence_of(plane)
+    classes = parallel_classes(incidence) or []
     lines = np.empty((len(classes), len(plane.points)), dtype=np.intp)
     for round_, blocks in zip(lines, classes, strict=True):
         for number, block in enumerate(blocks):
-            round_[plane._incidence[block]] = number
+            round_[incidence[block]] = number
     return lines
 
 
@@ -150,9 +151,11 @@ def _round(pen: Pen, left: float, top: float, cell: float, lines: Indices, chose
 
 
 def _matrix(design: Design, chosen: Chosen, title: str) -> Figure:
-    blocks = design._incidence
+    blocks = incidence_of(design)
     order = np.argsort(~chosen, kind="stable")
-    matrix = np.zeros((len(blocks), len(chosen)), dtype=np.intp) + chosen
+    matrix = np.zeros((len(blocks), len(chosen)), dtype=np.intp)
+    # Each cell is an index into the palette below.
+    matrix[:, chosen] = 1
     matrix[blocks.owners, blocks.members] += 2
     width, height = (min(0.2 * max(count, 1), _LONGEST_SIDE) for count in matrix.shape[::-1])
     names = [short(design.points[point], _LONGEST_NAME) for point in order]

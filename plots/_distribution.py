@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from kirkman import InputError
 from kirkman._arguments import shown
 from kirkman.estimators import Distribution
+from kirkman.estimators._distribution import visible_values
 from kirkman.plots._figure import ACCENT, FAINT, INK, SECOND, new_figure
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ def plot_distribution(distribution: Distribution, title: str = "") -> Figure:
     from matplotlib.ticker import MaxNLocator, PercentFormatter
 
     axes = figure.subplots()
-    values = distribution._visible()
+    values = visible_values(distribution)
     chances = [distribution[value] for value in values]
     low, median, high = map(distribution.percentile, (5, 50, 95))
     step = min((right - left for left, right in pairwise(values)), default=1)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import io
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kirkman import InputError
+from kirkman import FilePath, InputError, KirkmanError
 from kirkman._arguments import one_of
-from kirkman._files import FilePath, check_writable, write_file
+from kirkman._files import check_writable, write_file
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -23,9 +24,9 @@ SECOND = "#00798c"
 def new_figure(width: float, height: float) -> Figure:
     """An empty figure, sized in inches."""
     _need_matplotlib()
-    from matplotlib.figure import Figure
+    from kirkman.plots._notebook import NotebookFigure
 
-    return Figure(figsize=(width, height), dpi=130, layout="constrained")
+    return NotebookFigure(figsize=(width, height), dpi=130, layout="constrained")
 
 
 def picture_format(path: FilePath) -> str:
@@ -45,3 +46,8 @@ def save_figure(figure: Figure, path: FilePath) -> None:
 def _need_matplotlib() -> None:
     if find_spec("matplotlib") is None:
         raise InputError('pictures need matplotlib: in the kirkman folder, pip install ".[plot]"')
+    try:
+        import_module("matplotlib")
+    except OSError as error:
+        # It found no writable folder, not even a temporary one. Its message names the remedy.
+        raise KirkmanError(f"cannot draw a picture: {error}") from None

@@ -4,15 +4,19 @@ A `pycon` block is a doctest. In a `console` block each `$ kirkman` line is run,
 what follows it, where `...` stands for anything. A block marked `file=NAME` is saved first.
 """
 
+import base64
 import doctest
 import json
 import re
 import runpy
 import shlex
+import sys
 from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
+
+pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -85,10 +89,21 @@ def test_example_script(script, tmp_path, monkeypatch, capsys):
     assert capsys.readouterr().out
 
 
-def test_example_notebook(tmp_path, monkeypatch, capsys):
-    notebook = json.loads((ROOT / "examples/research.ipynb").read_text(encoding="utf-8"))
-    code = ["".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code"]
+def test_example_notebook_shows_its_picture_in_a_real_kernel(tmp_path, monkeypatch):
+    import nbformat
+    from nbclient import NotebookClient
+
+    # The kernel must be this Python, whichever others the user has registered.
+    spec = tmp_path / "kernels/test/kernel.json"
+    spec.parent.mkdir(parents=True)
+    command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+    spec.write_text(json.dumps({"argv": command, "display_name": "test", "language": "python"}))
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
     monkeypatch.chdir(tmp_path)
-    Path("cells.py").write_text("\n".join(code), encoding="utf-8")
-    assert runpy.run_path("cells.py")["cover"].size == 16
-    assert "a size of at least 16" in capsys.readouterr().out
+    notebook = nbformat.read(ROOT / "examples/research.ipynb", as_version=4)
+    NotebookClient(notebook, kernel_name="test", startup_timeout=300).execute()
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+    [picture] = [out.data["image/png"] for out in outputs if "image/png" in out.get("data", ())]
+    assert base64.b64decode(picture).startswith(b"\x89PNG")
+    assert "at least 16" in "".join(output.get("text", "") for output in outputs)

@@ -69,7 +69,25 @@ def test_ctrl_c_prints_the_estimate_so_far(kirkman, monkeypatch):
 
     monkeypatch.setattr(_simulation, "play", play_once)
     run = kirkman(*TOP_16.split(), "--json")
-    assert (run.status, run.json["simulation"]["simulations"]) == (130, 1000)
+    assert (run.status, run.json["simulation"]["simulations"]) == (130, 1280)
+
+
+def test_topcut_from_a_record(kirkman):
+    command = "topcut --players 8 --rounds 3 --cut 4 --table-size 2 --draw-rate 0 --record 1-0"
+    record = kirkman(*command.split(), "--json").json["record"]
+    chances = [record[key] for key in ("advances", "after_win", "after_draw", "after_loss")]
+    assert chances == pytest.approx([0.75, 1, None, 0.5], abs=0.02)
+    assert f"after a loss next {chances[3]:.1%}" in " ".join(kirkman(*command.split()).out.split())
+
+
+def test_pooled_chances_are_marked(kirkman):
+    command = "topcut --players 16 --rounds 4 --cut 4 --preset commander --simulations 300"
+    chances = kirkman(*command.split(), "--json").json["simulation"]["chances"]
+    pooled = {f"*{r['chance']:.1%}" for r in chances if r["pooled"] and r["share"]}
+    text = kirkman(*command.split()).out
+    assert pooled & set(text.split())
+    assert "* Pooled" in text
+    assert "*" not in kirkman(*TOP_16.split(), "--draw-rate", 0).out
 
 
 def test_kos_json(kirkman):
@@ -86,6 +104,7 @@ def test_survivors_as_people_type_them(kirkman, counts):
     assert "Exactly 17/4" in kirkman("kos", "--survivors", counts).out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "kos"), [(1, "0.000"), (2, "1.000"), (10_000, "9.788")])
 def test_the_smallest_and_largest_lobbies(kirkman, players, kos):
     run = kirkman("kos", "--players", players)
@@ -93,6 +112,7 @@ def test_the_smallest_and_largest_lobbies(kirkman, players, kos):
     assert len(run.out.splitlines()) < 80
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [TOP_16, "kos"])
 def test_plot(kirkman, tmp_path, command):
     assert kirkman(*command.split(), "--plot", tmp_path / "bars.png").status == 0
@@ -109,6 +129,9 @@ def test_plot(kirkman, tmp_path, command):
         (f"{TOP_16} --win-probability 0.5", "p(win) = (1 - p(draw)) / table size"),
         (f"{TOP_16} --seed -1", "the seed"),
         (f"{TOP_16} --plot nowhere/bars.png", "does not exist"),
+        (f"{TOP_16} --record 2:1", "such as 2-1, not '2:1'"),
+        (f"{TOP_16} --record 4-2", "has 6 rounds, but the event has 5"),
+        (f"{TOP_16} --record 1-0-1 --draw-rate 0", "too many draws"),
         ("kos --survivors 9,x,1", "not 'x'"),
         ("kos --survivors 9,12,1", "must fall"),
         ("kos --players 1000000000000", "limit of 10,000"),
@@ -121,6 +144,7 @@ def test_bad_input(kirkman, command, message):
     assert message in run.err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [TOP_16, "kos"])
 def test_commands_stay_light_and_need_only_ascii(python, command):
     ascii_only = {**os.environ, "PYTHONIOENCODING": "ascii"}

@@ -42,8 +42,14 @@ def test_bars_are_in_proportion_and_fit_a_screen():
     assert 20 <= len(str(wide).splitlines()) <= 40
 
 
+@pytest.mark.slow
 def test_the_picture_has_a_bar_for_each_value_and_keeps_text_as_text(tmp_path):
     figure = plot_distribution(TWO_COINS, r"$\broken$")
     assert [bar.get_height() for bar in figure.axes[0].patches] == [0.25, 0.5, 0.25]
     save_figure(figure, tmp_path / "coins.svg")
     assert r"$\broken$" in (tmp_path / "coins.svg").read_text(encoding="utf-8")
+
+
+@pytest.mark.slow
+def test_a_figure_shows_itself_in_a_notebook():
+    assert plot_distribution(TWO_COINS)._repr_png_().startswith(b"\x89PNG")

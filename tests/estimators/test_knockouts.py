@@ -37,6 +37,7 @@ def test_given_survivors():
     assert knockouts(1).by_place == (0,)
 
 
+@pytest.mark.slow
 @given(st.sets(st.integers(2, 120), min_size=1))
 def test_places_share_out_every_ko(counts):
     result = knockouts(survivors=[*sorted(counts, reverse=True), 1])
@@ -52,6 +53,7 @@ def test_distribution_against_every_way_to_award_the_kos():
     assert dict(knockouts(survivors=[7, 5, 2, 1]).distribution) == pytest.approx(expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", MODELS)
 @pytest.mark.parametrize("top", [1, 3, 10, 14])
 def test_closed_forms_hold_for_other_lobbies(model, top):
@@ -65,6 +67,7 @@ def test_closed_form_of_given_survivors():
     assert knockouts(survivors=[9, 4, 1]).closed_form().doit() == Fraction(17, 4)
 
 
+@pytest.mark.slow
 def test_the_largest_lobby_prints_its_fraction():
     result = knockouts(10_000)
     assert len(result.fraction) > 8600

@@ -6,13 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kirkman.estimators import Swiss
-from kirkman.estimators._pairing import (
-    Tables,
-    agreed_draws,
-    avoid_rematches,
-    play,
-    seat_by_points,
-)
+from kirkman.estimators._pairing import agreed_draws, play
+from kirkman.estimators._tables import TablePlan, seat_by_points
 
 
 @pytest.mark.parametrize(
@@ -26,7 +21,7 @@ from kirkman.estimators._pairing import (
     ],
 )
 def test_players_left_over(players, size, byes, sizes):
-    assert Tables(Swiss(players, 3, 2, table_size=size, byes=byes)).sizes.tolist() == sizes
+    assert TablePlan(Swiss(players, 3, 2, table_size=size, byes=byes)).sizes.tolist() == sizes
 
 
 def test_seating_is_by_points_and_then_by_lot():
@@ -40,38 +35,17 @@ def test_the_bye_goes_to_the_lowest_player_without_one():
     assert seat_by_points(points, byes, 1, np.random.default_rng(0)).tolist() == [[1, 4, 3, 0, 2]]
 
 
-@pytest.mark.parametrize(("players", "size"), [(6, 2), (9, 2), (18, 4), (64, 4)])
-def test_rematches_are_avoided_as_a_plain_loop_avoids_them(players, size):
-    tables, rng = Tables(Swiss(players, 7, 2, table_size=size)), np.random.default_rng(0)
-    met = np.zeros((5, players), dtype=np.uint64)
-    histories = [set() for _ in met]
-    for _ in range(7):
-        seated = np.array([rng.permutation(players) for _ in met])
-        queues = seated.tolist()
-        avoid_rematches(seated, met, tables)
-        for queue, history, result in zip(queues, histories, seated.tolist(), strict=True):
-            expected, resting = [], [queue.pop() for _ in range(tables.byes)]
-            for seats in tables.sizes[tables.sizes > 1]:
-                table = []
-                for _ in range(seats):
-                    free = (p for p in queue if all((p, q) not in history for q in table))
-                    table.append(queue.pop(queue.index(next(free, queue[0]))))
-                history.update(product(table, repeat=2))
-                expected += table
-            assert result == expected + resting
-
-
 def test_the_usual_draws_into_a_top_8_of_32():
     event = Swiss(32, 5, 8, preset="duel")
     points = np.array([[12] * 2 + [9] * 8 + [6] * 12 + [3] * 8 + [0] * 2]) * 1000
-    assert np.flatnonzero(agreed_draws(points, Tables(event), event)).tolist() == [0, 1, 2]
+    assert np.flatnonzero(agreed_draws(points, TablePlan(event), event)).tolist() == [0, 1, 2]
 
 
 @given(st.lists(st.integers(0, 12), min_size=5, max_size=11), st.integers(2, 4), st.data())
 def test_no_result_elsewhere_puts_a_drawing_player_out(points, size, data):
     cut = data.draw(st.integers(1, len(points) - 1))
     event = Swiss(len(points), 5, cut, table_size=size, win_points=3)
-    tables, points = Tables(event), np.array(sorted(points, reverse=True))
+    tables, points = TablePlan(event), np.array(sorted(points, reverse=True))
     agreed = agreed_draws(points[None] * 1000, tables, event)[0]
     drawing = agreed[tables.of_seat]
     results = [
@@ -86,6 +60,6 @@ def test_no_result_elsewhere_puts_a_drawing_player_out(points, size, data):
 @pytest.mark.parametrize(("players", "byes", "winners"), [(18, False, 5), (70, True, 19)])
 def test_each_table_and_each_bye_gives_one_win(players, byes, winners):
     event = Swiss(players, 4, 4, draw_rate=0, byes=byes)
-    wins, draws = play(event, 50, np.random.default_rng(0))
+    *_, (wins, draws, _) = play(event, 50, np.random.default_rng(0))
     assert set(wins.sum(axis=1)) == {4 * winners}
     assert not draws.any()

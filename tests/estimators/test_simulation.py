@@ -1,12 +1,15 @@
+import json
 import random
 from collections import Counter
+from dataclasses import asdict
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from kirkman import InputError, Interrupted
-from kirkman.estimators import Swiss, exact_cut, normal_cut, simulated_cut
+from kirkman.estimators import Distribution, Swiss, exact_cut, knockouts, normal_cut, simulated_cut
 
 
 def test_the_cut_line_is_not_the_safe_total():
@@ -83,6 +86,7 @@ def events(draw):
     )
 
 
+@pytest.mark.slow
 @given(events())
 def test_exactly_the_cut_advances_and_more_points_never_hurt(event):
     cut = simulated_cut(event, simulations=20)
@@ -105,6 +109,29 @@ def test_the_seed_fixes_the_result():
 def test_the_largest_field_cuts_where_the_exact_method_does():
     event = Swiss(100_000, 3, 10_000)
     assert simulated_cut(event, simulations=2).cut_line == exact_cut(event).cut_line
+
+
+@pytest.mark.slow
+def test_the_largest_event_gets_few_simulations_unless_more_are_asked_for():
+    assert simulated_cut(Swiss(100_000, 100, 8)).simulations == 2
+
+
+def test_numpy_integers_give_the_same_plain_numbers():
+    def figures(number):
+        event = Swiss(number(100), number(5), number(16), win_points=number(100))
+        record = [number(2), number(1)]
+        cut = simulated_cut(event, record=record, simulations=number(20), seed=number(1))
+        spread = Distribution({number(1): number(100), number(3): number(100)})
+        kos = knockouts(number(99), top=number(10))
+        return json.dumps(
+            [
+                *(asdict(event), asdict(cut.outlook), cut.chance(number(2), number(1))),
+                *(event.total(number(5), number(0)), event.minimal_records(number(120))),
+                *(dict(spread), spread.percentile(number(50)), kos.survivors, kos.fraction),
+            ]
+        )
+
+    assert figures(np.int8) == figures(np.uint64) == figures(int)
 
 
 def test_too_much_work_is_refused():

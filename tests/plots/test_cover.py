@@ -25,6 +25,7 @@ def texts(figure):
     return [text.get_text() for text in figure.axes[0].texts]
 
 
+@pytest.mark.slow
 def test_the_grids_show_the_plane_and_its_cover():
     plane = Design(
         [f"p{point}" for point in block] for block in shuffled(affine_plane(4))[0].blocks
@@ -73,8 +74,9 @@ def test_odd_names_and_empty_designs_are_drawn(tmp_path, name, start):
 def test_what_cannot_be_drawn_is_refused(monkeypatch):
     with pytest.raises(InputError, match="expected a result of minimum_cover"):
         plot_cover(Design(FANO))
-    with pytest.raises(InputError, match="expected a Design"):
-        plot_design(FANO)
+    with pytest.raises(InputError, match="blocks"):
+        plot_design(7)
+    assert plot_design(np.array(FANO)).axes
     with pytest.raises(InputError, match="past the limit of 1,500"):
         plot_cover(cover_of(Design([range(1501)]), (0,)))
     monkeypatch.setattr(_figure, "find_spec", lambda name: None)
