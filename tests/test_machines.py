@@ -277,3 +277,9 @@ def test_every_folder_and_data_file_is_installed():
     patterns = ["*.py", "__pycache__/*", ".*", *settings["package-data"]["*"]]
     for path in (path for folder in folders for path in (ROOT / folder).rglob("*")):
         assert path.is_dir() or any(map(path.match, patterns)), path
+
+
+def test_every_module_of_commands_is_imported():
+    for path in (ROOT / "cli").glob("*.py"):
+        if "@app.command" in path.read_text(encoding="utf-8"):
+            assert f"kirkman.cli.{path.stem}" in sys.modules
