@@ -1,5 +1,7 @@
 """The application object, its shared options, and the exit status of each kind of failure."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -83,6 +85,8 @@ def main() -> None:
     log.setLevel(logging.INFO)
     log.handlers = [NoticeHandler()]
     log.propagate = False
+    # Python would end by searching all that was imported for garbage, which slows a short command.
+    atexit.register(gc.freeze)
     failures: list[OSError] = []
     with _guarded_streams(failures), _sigterm_as_ctrl_c():
         status = _run()

@@ -54,7 +54,7 @@ class Opponents:
         self._met[seated, events] |= (
             np.bitwise_or.reduceat(bits, tables.starts)[tables.of_seat] ^ bits
         )
-        return seated.T
+        return np.ascontiguousarray(seated.T)
 
 
 def _transposed(rows: PlayerSets) -> PlayerSets:
