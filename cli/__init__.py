@@ -3,11 +3,11 @@
 Commands import the library inside their bodies, so that `--help` loads no solver.
 """
 
-from kirkman.cli import (  # noqa: F401 (each adds its commands)
-    _block_designs,
+from kirkman.cli import (  # noqa: F401, I001 (each adds its commands, in the order of --help)
     _conjecture,
     _covers,
     _designs,
+    _block_designs,
     _estimators,
     _proofs,
     _tournaments,

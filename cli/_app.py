@@ -7,6 +7,7 @@ import logging
 import os
 import signal
 import sys
+import textwrap
 import time
 import traceback
 from collections.abc import Iterator
@@ -127,7 +128,7 @@ def _report(error: BaseException) -> int:
     elif isinstance(error, MemoryError):
         warn("error: out of memory")
     else:
-        cause = "".join(traceback.format_exception_only(error)).strip().partition("\n")[0]
+        cause = textwrap.shorten("".join(traceback.format_exception_only(error)), 300)
         warn(f"error: unexpected {cause} (set KIRKMAN_TRACEBACK=1 to see where)")
     return FAILED
 

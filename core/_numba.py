@@ -4,8 +4,8 @@ import inspect
 import logging
 import pickle
 import zlib
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,19 @@ from kirkman._compiling import STOPWATCH
 _NOT_KEPT = "Compiled code cannot be saved; set NUMBA_CACHE_DIR to a writable folder with room."
 
 
+@contextmanager
+def jit_switched_on() -> Iterator[None]:
+    """Set NUMBA_DISABLE_JIT aside for a while."""
+    with global_compiler_lock:
+        # numba rereads a changed environment when it compiles, which would undo this.
+        config.reload_config()
+        disabled, config.DISABLE_JIT = config.DISABLE_JIT, 0
+        try:
+            yield
+        finally:
+            config.DISABLE_JIT = disabled
+
+
 class Kernel(CPUDispatcher):  # type: ignore[misc]
     """A function that is compiled even under NUMBA_DISABLE_JIT.
 
@@ -30,14 +43,9 @@ class Kernel(CPUDispatcher):  # type: ignore[misc]
     """
 
     def compile(self, signature: Any) -> Any:
-        # numba compiles parts of itself on the way, so the switch is off for that long.
-        with global_compiler_lock:
-            config.reload_config()
-            disabled, config.DISABLE_JIT = config.DISABLE_JIT, 0
-            try:
-                return super().compile(signature)
-            finally:
-                config.DISABLE_JIT = disabled
+        # numba compiles parts of itself on the way, and those obey the switch.
+        with jit_switched_on():
+            return super().compile(signature)
 
     def enable_caching(self) -> None:
         try:

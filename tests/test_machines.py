@@ -44,7 +44,7 @@ def raising(kirkman, monkeypatch):
     ("error", "message"),
     [
         (MemoryError(), "out of memory"),
-        (ValueError("two\nlines"), "unexpected ValueError: two"),
+        (ValueError("two\nlines"), "unexpected ValueError: two lines"),
         (EOFError("cut short"), "cut short"),
         (BrokenPipeError(32, "a worker is gone"), "a worker is gone"),
         (typer.Abort(), "Abort"),
@@ -239,8 +239,8 @@ def test_a_damaged_cache_is_compiled_again(kernel, tmp_path):
     [index], [code] = tmp_path.rglob("*.nbi"), tmp_path.rglob("*.nbc")
     index.write_bytes(index.read_bytes()[:40])
     assert compiles()
-    content = code.read_bytes()
-    code.write_bytes(content[:1000] + bytes(200) + content[1200:])
+    # This damage leaves a file that still loads.
+    code.write_bytes(code.read_bytes().replace(b"wrapped", b"dropped"))
     assert compiles()
     assert not compiles()
 
