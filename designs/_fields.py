@@ -4,8 +4,6 @@ An element is a polynomial over GF(p), numbered by reading its coefficients as b
 """
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache, lru_cache
 from importlib import import_module
 from math import gcd
@@ -80,10 +78,9 @@ def primitive_powers(order: int) -> Indices:
     """The `powers` of `finite_field(order)`, for a field that is too large for its tables."""
     primes = prime_factors(order)
     prime, places = primes[0], primes[0] ** np.arange(len(primes))
-    with _uncompiled(prime), _uncompiled(order) as field:
-        images = np.array(field(places) * field.primitive_element, dtype=np.intp)
-    # Multiplying is linear on digits, so each squaring of its matrix doubles the list.
-    matrix = images[:, None] // places % prime
+    # Multiplying by x is linear on digits, and each squaring of its matrix doubles the list.
+    matrix = np.eye(len(primes), k=1, dtype=np.intp)
+    matrix[-1] = _conway_remainder(prime, len(primes))
     digits = np.eye(1, len(primes), dtype=np.intp)
     while len(digits) < order - 1:
         digits = np.vstack([digits, digits[: order - 1 - len(digits)] @ matrix % prime])
@@ -126,14 +123,20 @@ def import_galois() -> Any:
             return import_module("galois")
 
 
-@contextmanager
-def _uncompiled(order: int) -> Iterator[Any]:
-    """A galois field that skips a second of compiling. Callers share it, so restore its mode."""
+def _conway_remainder(prime: int, degree: int) -> list[int]:
+    """The digits of x^degree, lowest first, for the primitive element x that galois uses.
+
+    Making its class for the whole field would spend seconds on tables that we do not need.
+    """
     galois = import_galois()
+    if degree == 1:
+        return [galois.primitive_root(prime)]
+    # Plain Python skips a second of compiling. Callers share the prime field, so restore its mode.
     made = galois.FieldArray.__subclasses__()
-    modes = {field: field.ufunc_mode for field in made if field.order == order}
-    field = galois.GF(order, compile="python-calculate")
+    modes = {field: field.ufunc_mode for field in made if field.order == prime}
+    field = galois.GF(prime, compile="python-calculate")
     try:
-        yield field
+        coefficients = galois.conway_poly(prime, degree).coeffs.tolist()
     finally:
         field.compile(modes.get(field, "auto"))
+    return [-coefficient % prime for coefficient in reversed(coefficients[1:])]

@@ -40,11 +40,11 @@ def test_the_tables_obey_the_field_axioms(order):
 
 def test_building_a_field_leaves_the_mode_of_galois_alone():
     field = galois.GF(19, compile="python-calculate")
-    primitive_powers.__wrapped__(19)
+    primitive_powers.__wrapped__(19**2)
     assert field.ufunc_mode == "python-calculate"
     field.compile("auto")
     mode = field.ufunc_mode
-    primitive_powers.__wrapped__(19)
+    primitive_powers.__wrapped__(19**2)
     assert field.ufunc_mode == mode != "python-calculate"
 
 
