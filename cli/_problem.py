@@ -29,8 +29,6 @@ RemoveLine = Annotated[
     int | None,
     typer.Option(metavar="L", help="Take the affine plane left without line L, counted from 0."),
 ]
-Times = Annotated[int, typer.Option(metavar="T", help="Put at least T points in every block.")]
-Cap = Annotated[int | None, typer.Option(metavar="C", help="Put at most C points in any block.")]
 Require = Annotated[
     list[str] | None, typer.Option(metavar="A,B", help="Points that the cover must hold.")
 ]

@@ -20,8 +20,8 @@ from kirkman.designs._formats.files import design_from_json, parse_unheaded, tol
 from kirkman.designs._formats.sheets.rows import MAX_TYPED_BYTES
 from kirkman.designs._formats.sheets.schedule_files import read_sheet, schedule_in_rows
 from kirkman.designs._formats.sheets.schedule_rows import LAYOUTS
+from kirkman.designs._formats.sheets.schedule_text import TYPED_LAYOUT
 from kirkman.designs._formats.sheets.seating import (
-    TYPED_LAYOUT,
     Byes,
     Hosts,
     ScheduleFile,

@@ -61,6 +61,8 @@ _NOBODY = re.compile(
     r"|reserves?|substitutes|subs|alternates|standby|cancell?ed|cancellations|not coming|maybe)"
     r"|nan|NaN|NULL|null|TRUE|FALSE|True|False|.*:|.*: ?[0-9]+|[-=*#_]{2,} ?\w.* ?[-=*#_]{2}"
 )
+# A rating after a comma, two figures, or a record or a date such as 3-0-1.
+_FIGURES = re.compile(r", ?[0-9]+$|(?: [-+]?[0-9][0-9.%]*){2}$| \(?[0-9]+[-/][0-9]+[-/0-9]*\)?$")
 _BULLET = re.compile(r"(?:[0-9]{1,6}(?:[.):]| -)(?![0-9])|[-*•] ) ?(?:\[[ xX]?\] )?")
 _ADD_HEADER = "put a header such as name,premium directly above the players"
 _MOST_TITLE_LINES = 3
@@ -240,7 +242,7 @@ def _is_title(rows: list[Row]) -> bool:
 
 def _roster(columns: Columns, rows: list[Row], faults: Faults) -> Roster:
     rows = list(_player_rows(columns, rows))
-    bulleted = 2 * sum(bool(_BULLET.match(columns.name_in(row))) for row in rows) > len(rows)
+    bullet = _usual_bullet([columns.name_in(row) for row in rows])
     lines: dict[str, int] = {}
     players: dict[Hashable, list[str]] = {}
     premium: list[Label] = []
@@ -251,7 +253,7 @@ def _roster(columns: Columns, rows: list[Row], faults: Faults) -> Roster:
         except InputError as error:
             faults.add(row.line, error)
         try:
-            name, is_host = without_host_mark(_name(columns, row, bulleted))
+            name, is_host = without_host_mark(_name(columns, row, bullet))
             player = _player(name)
             if (first := lines.setdefault(folded(name), row.line)) != row.line:
                 raise InputError(
@@ -291,7 +293,14 @@ def _is_preprinted(cell: str) -> bool:
     return cell.isdigit() or (is_mark(cell) and not marked(cell, "premium"))
 
 
-def _name(columns: Columns, row: Row, bulleted: bool) -> str:
+def _usual_bullet(names: list[str]) -> re.Pattern[str] | None:
+    """What stands before the names of a list: a bullet, or a bare number if the numbers count."""
+    if len(names) > 1 and all(name.startswith(f"{n} ") for n, name in enumerate(names, 1)):
+        return re.compile("[0-9]+ (?:- )?")
+    return _BULLET if 2 * sum(bool(_BULLET.match(name)) for name in names) > len(names) else None
+
+
+def _name(columns: Columns, row: Row, bullet: re.Pattern[str] | None) -> str:
     name, width = columns.name_in(row), len(columns.header.cells)
     if len(row.cells) > width and columns.name[-1] == width - 1:
         raise InputError(
@@ -302,10 +311,10 @@ def _name(columns: Columns, row: Row, bulleted: bool) -> str:
         raise InputError("the name is missing; fill it in or remove the row")
     for column in columns.name:
         checked_label(row.cell(column))
-    if not bulleted:
+    if bullet is None:
         return name
-    if bullet := _BULLET.match(name):
-        return name[bullet.end() :]
+    if found := bullet.match(name):
+        return name[found.end() :]
     raise InputError(f"{shown(name)} is not listed like the others; list it, or start it with '# '")
 
 
@@ -313,7 +322,7 @@ def _player(name: str) -> Label:
     player = checked_label(name)
     if _NOBODY.fullmatch(name):
         raise InputError(f"{shown(name)} is a label or a gap, not a player; remove the row")
-    if (" " in name and EMAIL.search(name)) or re.search(r", ?[0-9]+$", name):
+    if (" " in name and EMAIL.search(name)) or _FIGURES.search(name):
         raise InputError(f"{shown(name)} holds more than a name; use columns, and {_ADD_HEADER}")
     return player
 
@@ -323,7 +332,8 @@ def _tell_odd_rows(columns: Columns, rows: list[Row]) -> None:
     filled = Counter(column for row in rows for column, cell in enumerate(row.cells) if cell)
     usual = [column for column, count in filled.items() if count == len(rows) - 1 > 3]
     for row in rows:
-        name = columns.name_in(row)
+        name = without_host_mark(columns.name_in(row))[0]
         remark = heading(name.partition("(")[2] or name.partition(" - ")[2])
-        if ABSENT.search(remark) or sum(not row.cell(column) for column in usual) > 1:
-            _log.warning("Taking %s on line %d for a player.", shown(name), row.line)
+        has_remark = ABSENT.search(remark) or re.search("premium|host", remark)
+        if has_remark or sum(not row.cell(column) for column in usual) > 1:
+            _log.warning("Taking %s on line %d for a player's name.", shown(name), row.line)

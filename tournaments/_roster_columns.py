@@ -28,11 +28,11 @@ _FIRST = re.compile(r"(?:first|given|fore) ?names?|first")
 _LAST = re.compile(r"(?:last|family|sur) ?names?|last")
 _BESIDE_PREMIUM = (
     "is|are|has|have|can|do|you|a|the|willing to|able to|table|bga|board game arena"
-    "|member|membership|account|player|user|y n|yes no"
+    "|member|membership|account|player|user|x|y n|yes no|1 0|0 1"
 )
 _PREMIUM = re.compile(rf"(?:(?:{_BESIDE_PREMIUM}) )*(?:premium|host)s?(?: (?:{_BESIDE_PREMIUM}))*")
 _STATUS = re.compile(
-    r"\b(?:status|rsvp|attending|attendance|going|coming|present|active|confirmed"
+    r"\b(?:rsvp|attending|attendance|going|coming|present|active|confirmed"
     r"|checked in|paid)\b"
 )
 _MOST_STATUSES = 8
@@ -99,9 +99,7 @@ def _headed(headings: Sequence[str], wanted: str) -> list[int]:
 
 
 def _matching(pattern: re.Pattern[str], headings: list[str]) -> list[int]:
-    """The columns whose heading fits, perhaps with a remark in brackets."""
-    bare = (heading(re.sub(r"(?<=.)\([^()]*\)\W*$", "", text[:200])) for text in headings)
-    return [column for column, words in enumerate(bare) if pattern.fullmatch(words)]
+    return [column for column, text in enumerate(headings) if pattern.fullmatch(heading(text))]
 
 
 def name_choices(headings: list[str], stated: str | None) -> list[list[list[int]]]:
@@ -113,6 +111,8 @@ def name_choices(headings: list[str], stated: str | None) -> list[list[list[int]
             return [[[column] for column in whole]]
         parts = [_headed(headings, part) for part in re.split("[+,]", stated)]
         return [[[found[0] for found in parts]]] if all(parts) else []
+    # A remark in brackets makes no difference: "Name (as on your badge)".
+    headings = [re.sub(r"(?<=.)\([^()]*\)\W*$", "", text[:200]) for text in headings]
     names, first, last = (_matching(pattern, headings) for pattern in (_NAME[0], _FIRST, _LAST))
     choices = [[[column] for column in _matching(p, headings)] for p in (*_NAME, _FIRST, _LAST)]
     if last and not (first and names):
@@ -252,13 +252,15 @@ def tell_statuses(columns: Columns, rows: list[Row], only: Iterable[str]) -> Non
     """Name each column that may say that some of the players are not coming."""
     headings = columns.header.cells
     used = {*columns.name, columns.premium, *(column_headed(headings, title) for title in only)}
-    sample = rows[:1_000]
     for column, title in enumerate(headings):
-        values = Counter(row.cell(column) for row in sample)
-        if column in used or not title or not 1 < len(values) <= _MOST_STATUSES:
+        if column in used or not title:
             continue
+        values = Counter(row.cell(column) for row in rows[:1_000])
         words = heading(title)
-        if _STATUS.search(words) or any(map(ABSENT.search, [words, *map(heading, values)])):
+        is_choice = len(values) <= _MOST_STATUSES
+        says_absent = is_choice and any(ABSENT.search(heading(text)) for text in [title, *values])
+        named_so = "status" in words.split() or (is_choice and _STATUS.search(words))
+        if any(values) and (named_so or says_absent):
             likely = max(values, key=lambda v: (not ABSENT.search(heading(v)), values[v]))
             _log.warning(
                 '%s looks like a status: %s. All are seated; choose with, say, --only "%s=%s".',

@@ -51,7 +51,7 @@ class _List(NamedTuple):
 
 def looks_like_list(text: str) -> bool:
     """Whether the text is a record with blocks, or starts with a list and not with a name."""
-    if "blocks" in text and re.search(r"\bblocks\s*+:?=\s*+[\[({]", text):
+    if re.search(r"blocks(?<!\wblocks)\s*+:?=\s*+[\[({]", text):
         return True
     return bool(_START.match(_without_noise(text[:20_000])))
 
@@ -67,9 +67,9 @@ def parse_block_list(text: str, certain: bool = False) -> Design:
     outermost = lists
     while len(lists) == 1 and isinstance(lists[0], _List) and not lists[0].flat:
         lists = lists[0].items
-    if len(lists) == 2 and _is_flat(lists[0]) and not _is_flat(lists[1]):
-        assert isinstance(lists[1], _List)
-        return _design(lists[1].items, lists[0], certain)
+    match lists:
+        case [str() | _List(flat=True) as points, _List(items=[_List(), *_] as blocks)]:
+            return _design(blocks, points, certain)
     return _design(lists, None, certain, by_line=lists is outermost)
 
 
@@ -79,15 +79,9 @@ def _without_noise(text: str) -> str:
     return _NOISE.sub(lambda found: found[1] or (f"_{found[2]}" if found[2] else ""), text)
 
 
-def _is_flat(item: "str | _List") -> bool:
-    return isinstance(item, str) or item.flat
-
-
 def _field(text: str, name: str) -> int | None:
     """Where the value of `name :=` starts. A record may hold other records, which are ignored."""
-    if name not in text:
-        return None
-    ends = [found.end() for found in re.finditer(rf"\b{name}\s*+:?=", text)]
+    ends = [found.end() for found in re.finditer(rf"{name}(?<!\w{name})\s*+:?=", text)]
     depths = [0]
     for first, last in pairwise(ends):
         between = text[first:last]
@@ -133,10 +127,12 @@ def _lists(text: str, start: int) -> "Iterator[str | _List]":
             if not stack or stack[-1][0] != word:
                 raise InputError(f"line {line}: '{word}' closes no bracket of its kind")
             item = stack.pop()[1]
+            if word == ")" and len(item.items) == 1:  # as in frozenset({1, 2})
+                item = item.items[0]
         elif kind == "flat":
             if _CLOSER[word[0]] != word[-1]:
                 raise InputError(f"line {line}: '{word[-1]}' closes no bracket of its kind")
-            item = _List(line, list(_words(word[1:-1], line)), True)
+            item = _List(line, [*_words(word[1:-1], line)], True)
             if (room := room - len(item.items)) < 0:
                 raise InputError(f"the blocks are past the limit of {MAX_INCIDENCES:,} places")
         if stack:
@@ -166,6 +162,8 @@ def _words(inside: str, line: int) -> list[str]:
 def _point(word: str) -> Hashable:
     if word.isdigit():
         return label(word)
+    if re.match(r"\\?[bp]?mod(?:ulo)?(?![a-z])", word):
+        raise InputError("these are base blocks; write every block out")
     if re.fullmatch(_STRING, word):
         with suppress(ValueError):
             return str(json.loads(word)).encode().decode()

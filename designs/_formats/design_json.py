@@ -65,7 +65,9 @@ def json_to_fields(value: object) -> dict[str, Any]:
     _check_version(given.get("format"), given.get("version"))
     if ("rounds" in given) == ("blocks" in given):
         raise InputError(f'a design has exactly one of the keys "rounds" and "blocks"; {LAYOUT}')
-    fields = {key: given[key] for key in ("points", "blocks", "rounds") if key in given}
+    fields: dict[str, Any] = {
+        key: given[key] for key in ("points", "blocks", "rounds") if key in given
+    }
     levels = {"points": [], "blocks": ["block"], "rounds": ["round", "block"]}
     for key, lists in fields.items():
         if not _holds_labels(lists, len(levels[key])):

@@ -9,7 +9,7 @@ import numpy as np
 
 from kirkman import InputError
 from kirkman._arguments import shown
-from kirkman.designs._formats.listing import Listing
+from kirkman.designs._formats.listing import Listing, is_matrix_row
 from kirkman.designs._formats.matrices import MATRIX_REMEDY
 from kirkman.designs._formats.sheets.schedule_rows import LAYOUTS, resembles_header
 from kirkman.designs._incidence import Incidence, Indices
@@ -32,6 +32,8 @@ class Doubt(InputError):
 def refuse_doubtful(listing: Listing) -> None:
     """Refuse rows that hold a header, a comment, a label, or anything else but points."""
     words = {n: label for n, label in enumerate(listing.labels) if isinstance(label, str)}
+    if (row := listing.faulty_row()) is not None and is_matrix_row(listing.row(row)):
+        return  # which is no doubt but a fault, and `listing.design` names it
     _refuse_header(listing)
     for point, word in words.items():
         if found := _NOT_A_POINT.match(word):
@@ -111,6 +113,7 @@ def _refuse_words_among_numbers(listing: Listing, words: dict[int, str]) -> None
     counts = rows.counts(is_word)
     if counts.all() and 2 * counts.sum() > len(rows.members):
         _refuse_lone_phrase(listing, words)
+        _refuse_numbered_headings(listing)
         return
     leads = np.bincount(rows.members[rows.starts[:-1][rows.sizes > 0]], minlength=len(is_word))
     for point, word in words.items():
@@ -134,10 +137,26 @@ def _refuse_lone_phrase(listing: Listing, words: dict[int, str]) -> None:
             )
 
 
+def _refuse_numbered_headings(listing: Listing) -> None:
+    """Among names, a word that is only ever followed by a number heads a part: "Runde 2"."""
+    rows = listing.rows
+    if 2 not in listing.labels:
+        return
+    for row in np.unique(rows.owners[rows.members == listing.labels.index(2)])[:1].tolist():
+        word = rows[row][0]
+        uses = [listing.row(other) for other in rows.dual[word].tolist()]
+        if len(uses) > 1 and all(use[1:] == [number] for number, use in enumerate(uses, 1)):
+            raise Doubt(
+                f"{listing.place_of(word)}: {shown(f'{uses[0][0]} 1')} may be a heading or a "
+                f"block; {_COMMENT_REMEDY}"
+            )
+
+
 def _refuse_formula(listing: Listing) -> None:
     """Rows that all end in 0 are the clauses of a formula, or mark their end so."""
     rows = listing.rows
-    if len(rows) > 2 and rows.sizes.min() > 1 and 0 in listing.labels:
+    has_negation = any(isinstance(label, int) and label < 0 for label in listing.labels)
+    if (len(rows) > 2 or has_negation) and rows.sizes.min() > 1 and 0 in listing.labels:
         ends = rows.members[rows.starts[1:] - 1]
         if (ends == listing.labels.index(0)).all():
             raise Doubt(

@@ -10,7 +10,13 @@ from kirkman import InputError
 from kirkman._arguments import one_of, shown
 from kirkman._files import FilePath, located, parse_json
 from kirkman.designs._design import Design, summary_of
-from kirkman.designs._formats.block_lines import parse_block_lines, parse_block_rows, parse_packed
+from kirkman.designs._formats.block_lines import (
+    are_written_rows,
+    parse_block_lines,
+    parse_block_rows,
+    parse_packed,
+    parse_written,
+)
 from kirkman.designs._formats.block_lists import looks_like_list, parse_block_list
 from kirkman.designs._formats.design_json import json_to_fields
 from kirkman.designs._formats.doubts import Doubt
@@ -132,7 +138,7 @@ def _read_table(path: FilePath, certain: bool) -> tuple[str, Design]:
     with located(source_name(path)):
         if isinstance(rows, str):
             return _parse_text(rows, certain)
-        if found := schedule_in_rows(rows):
+        if not are_written_rows(rows) and (found := schedule_in_rows(rows)):
             return found.layout, found.design
         return "a sheet, a block a row", parse_block_rows(rows, certain)
 
@@ -141,6 +147,8 @@ def _parse_text(text: str, certain: bool) -> tuple[str, Design]:
     if format := told_format(text):
         understood, parse = _PARSERS[format]
         return understood, parse(text)
+    if len(text) <= MAX_TYPED_BYTES and (design := parse_written(text)) is not None:
+        return "text, a block a line", design
     found = parse_unheaded(text, certain)
     return found.layout, found.design
 

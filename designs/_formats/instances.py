@@ -60,7 +60,8 @@ def parse_rail(text: str) -> Design:
     numbers = Numbers(text)
     count = numbers.take("the number of blocks", 0, MAX_INCIDENCES)
     points = numbers.take("the number of points", 0, MAX_POINTS)
-    firsts, position = [], numbers.taken
+    firsts: list[int] = []
+    position = numbers.taken
     while len(firsts) < points and position + 1 < len(numbers.values):
         firsts.append(position)
         position += 2 + numbers.values.item(position + 1)

@@ -1,9 +1,9 @@
 """Blocks as a file lists them, numbered in bulk: the step that all readers of labels share."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -26,7 +26,7 @@ class Listing:
     @classmethod
     def of(
         cls,
-        rows: Sequence[Sequence[Any]],
+        rows: Iterable[Iterable[Any]],
         lines: Sequence[int] | None = None,
         label: Callable[[Any], Hashable] | None = None,
         points: Iterable[Hashable] = (),
@@ -35,7 +35,11 @@ class Listing:
 
         `label` is called once for each distinct word, and gives None for a word to leave out.
         """
-        words = list(chain.from_iterable(rows))
+        words: list[Any] = []
+        ends = [0]
+        for row in rows:
+            words += row
+            ends.append(len(words))
         whole_number("the number of places in blocks", len(words), 0, MAX_INCIDENCES)
         numbers = {point: number for number, point in enumerate(points)}
         by_word: dict[Any, int] = dict.fromkeys(words, -1)
@@ -43,14 +47,13 @@ class Listing:
             try:
                 point = label(word) if label else word
             except InputError as error:
-                row = next(number for number, row in enumerate(rows) if word in row)
-                raise InputError(f"{_place(lines, row)}: {error}") from None
+                place = _place(lines, bisect_right(ends, words.index(word)) - 1)
+                raise InputError(f"{place}: {error}") from None
             if point is not None:
                 by_word[word] = numbers.setdefault(point, len(numbers))
         whole_number("the number of points", len(numbers), 0, MAX_POINTS)
         members = np.fromiter(map(by_word.__getitem__, words), np.intp, len(words))
-        ends = np.fromiter(map(len, rows), np.intp, len(rows)).cumsum()
-        starts = np.append(0, np.cumsum(members >= 0))[np.append(0, ends)]
+        starts = np.append(0, np.cumsum(members >= 0))[ends]
         return cls(tuple(numbers), Incidence(len(numbers), members[members >= 0], starts), lines)
 
     def row(self, number: int) -> list[Hashable]:
@@ -89,9 +92,14 @@ def _place(lines: Sequence[int] | None, row: int) -> str:
     return f"block {row + 1}" if lines is None else f"line {lines[row]}"
 
 
+def is_matrix_row(row: list[Hashable]) -> bool:
+    """Whether a row that repeats a label holds only 0 and 1, perhaps after a name."""
+    return len(row) > 2 and all(str(label) in ("0", "1", "0.0", "1.0") for label in row[1:])
+
+
 def _fault(block: list[Hashable]) -> str:
     if not block:
         return "a block is empty"
-    if len(block) > 2 and all(str(point) in ("0", "1", "0.0", "1.0") for point in block[1:]):
+    if is_matrix_row(block):
         return f"this looks like a row of an incidence matrix; {MATRIX_REMEDY}"
     return f"{shown(Counter(block).most_common(1)[0][0])} is in this block twice; remove one"

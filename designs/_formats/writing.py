@@ -34,7 +34,10 @@ def write_design(design: DesignLike, path: FilePath, format: str | None = None) 
     """
     format = output_format(path, format)
     with located(f"cannot write {path}"):
-        content = "".join(design_lines(as_design(design), format)).encode()
+        try:
+            content = "".join(design_lines(as_design(design), format)).encode()
+        except UnicodeEncodeError:
+            raise InputError("a name holds a lone surrogate, which is not text") from None
     if Path(path).suffix.lower() == ".gz":
         content = gzip.compress(content, compresslevel=6, mtime=0)
     elif Path(path).suffix.lower() == ".xz":
@@ -142,7 +145,7 @@ def _gap(design: Design) -> Iterator[str]:
 
 def _sage(design: Design) -> Iterator[str]:
     if all(type(point) is int or isinstance(point, str) for point in design.points):
-        names = [json.dumps(p, ensure_ascii=not str(p).isprintable()) for p in design.points]
+        names = [json.dumps(point, ensure_ascii=False) for point in design.points]
     else:
         names = list(map(str, range(len(design.points))))
     yield f"# {_summary(design)}\n# After load, use IncidenceStructure(points, blocks).\n"

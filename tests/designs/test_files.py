@@ -1,11 +1,17 @@
+import gzip
+import io
 import json
+import logging
+import lzma
+import random
 import re
 from fractions import Fraction
+from itertools import combinations
 from pathlib import Path
 
 import pytest
 from design_oracle import FANO, as_sets, generators_text, moorhouse_text, small_blocks
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from kirkman import InputError
@@ -16,6 +22,7 @@ from kirkman.designs import (
     read_design,
     read_generators,
 )
+from kirkman.designs._formats.source import read_source
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 SINGER = [[(point + 1) % 7 for point in range(7)], [2 * point % 7 for point in range(7)]]
@@ -25,6 +32,15 @@ TEXTS = {
     "hgr": "c a comment\np hs 5 3\n1 2\nc another\n2 3 4\n4\n",
     "stn": "5 3\n1 2 3\n1 4 5\n2 3 5\n",
     "orlib": "2 3\n5 7\n1000\n2\n1 2\n2 3\n2\n",
+    "rail": "2 3\n5 1 1\n7 2 1 2\n1000 1 2\n",
+    "dimacs": "c a path\np edge 4 3\nn 2 5\ne 1 2\ne 2 3\ne 2 1\n",
+    "ds": "p ds 4 2\n1 2\nc between\n2 3\n",
+    "matrix": "1 0 1\n0 1 1\n",
+    "gap": "rec( blocks := [ [ 1 .. 3 ],\n [ 2, 4 ] ], v := 5 )\n",
+    "sage": "[('a', 'b'), ('b', (0, 1))]\n",
+    "list": "B = {{1, 2}, {2, 3}}\n",
+    "packed": "124 235\n1-2-14\n",
+    "text": "1 2 4 # first\n2 3 5\n",
     "moorhouse": moorhouse_text(PLANE),
     "generators": generators_text(PLANE, SINGER),
 }
@@ -41,6 +57,13 @@ def read(tmp_path_factory):
     return read
 
 
+@pytest.fixture
+def notices(monkeypatch):
+    lines = []
+    monkeypatch.setattr(logging.getLogger("kirkman"), "info", lambda f, *a: lines.append(f % a))
+    return lines
+
+
 def test_the_sample_of_version_1_is_read_and_written():
     design = read_design(SAMPLES / "design-v1.json")
     assert design.rounds == ((("Björn", 7), ("7",)), ((7, "7"),))
@@ -48,6 +71,7 @@ def test_the_sample_of_version_1_is_read_and_written():
     assert design.to_json() + "\n" == (SAMPLES / "design-v1.json").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 @given(small_blocks, st.lists(st.integers() | st.text(), min_size=6, max_size=6, unique=True))
 def test_json_gives_back_what_went_in(blocks, labels):
     named = [[labels[point] for point in block] for block in blocks]
@@ -73,17 +97,26 @@ def test_each_format_of_numbers(read):
     assert read(TEXTS["hgr"], "hgr") == Design([[1, 2], [2, 3, 4], [4]], points=range(1, 6))
     assert read(TEXTS["stn"], "stn") == Design([[1, 2, 3], [1, 4, 5], [2, 3, 5]])
     assert read(TEXTS["orlib"], "orlib") == Design([[1, 2], [3, 2]], costs={1: 5, 2: 7, 3: 1000})
+    assert read(TEXTS["rail"], "rail") == Design([[1, 2], [2, 3]], costs={1: 5, 2: 7, 3: 1000})
+    assert read(TEXTS["dimacs"], None) == Design(
+        [[1, 2], [2, 3]], points=[1, 2, 3, 4], costs={2: 5}
+    )
+    assert read(TEXTS["ds"], None) == Design([[1, 2], [2, 3, 1], [3, 2], [4]])
+    assert read(TEXTS["hgr"], None) == read(TEXTS["hgr"], "hgr")
+    assert read(TEXTS["packed"], "packed") == Design([[1, 2, 4], [2, 3, 5], [1, 2, 14]])
     assert read(TEXTS["generators"], "generators").order() == 21
     assert read("p hs 3 2\n3 1 3\n1 1\n", "hgr").blocks == ((3, 1), (1,))
     assert read("p hs 0 0", "hgr") == read("0 0", "stn") == Design([])
 
 
+@pytest.mark.slow
 def test_a_record_of_moorhouse_is_a_point(read):
     plane = projective_completion(affine_plane(9, "hall"))
     found = read(moorhouse_text(plane), "moorhouse")
     assert list(as_sets(found.blocks)) == list(as_sets(plane.blocks))
 
 
+@pytest.mark.slow
 @given(small_blocks)
 def test_random_instances_are_read_as_written(read, blocks):
     blocks = [[point + 1 for point in block] for block in blocks]
@@ -95,6 +128,21 @@ def test_random_instances_are_read_as_written(read, blocks):
     assert read(" ".join([f"{len(rows)} 6 1 1 1 1 1 9", *counted]), "orlib") == Design(
         blocks, points=range(1, 7), costs={6: 9}
     )
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_random_graphs_and_columns_are_read_as_written(read, seed):
+    rng, vertices = random.Random(seed), range(1, 7)
+    edges = rng.sample(list(combinations(vertices, 2)), rng.randint(0, 9))
+    body = "".join(f"{a} {b}\n" for a, b in edges)
+    assert read(f"p edge 6 {len(edges)}\n{body}", None) == Design(edges, points=vertices)
+    near = [{v}.union(*(edge for edge in edges if v in edge)) for v in vertices]
+    assert list(map(set, read(f"p ds 6 {len(edges)}\n{body}", None).blocks)) == near
+    blocks = [sorted(rng.sample(vertices, rng.randint(1, 4))) for _ in range(4)]
+    columns = [[n for n, block in enumerate(blocks, 1) if v in block] for v in vertices]
+    body = " ".join(str(x) for v, c in enumerate(columns, 1) for x in [v + 1, len(c), *c])
+    expected = Design(blocks, points=vertices, costs={v: v + 1 for v in vertices})
+    assert read(f"4 6 {body}", "rail") == expected
 
 
 @pytest.mark.parametrize("format", TEXTS)
@@ -123,7 +171,10 @@ def test_the_extension_picks_the_format(read, format, tmp_path):
 @pytest.mark.parametrize(
     ("text", "format"),
     [
-        *((TEXTS[format], format) for format in ("stn", "orlib", "moorhouse")),
+        *((TEXTS[format], format) for format in ("stn", "orlib", "rail", "moorhouse", "matrix")),
+        ("2 40\n" + "1 1 1 1\n" * 10 + "2 1 2\n1 3\n", "orlib"),
+        ("p td 2 1\n1 2\n", "dimacs"),
+        ("124 235 346 457 156 267 137", "packed"),
         ("9 12\n1 2 3\n4 5 6\n", "stn"),
     ],
 )
@@ -148,6 +199,28 @@ def test_a_file_of_numbers_named_txt_asks_for_its_format(read, text, format):
         ("json", '{"blocks": [[1, "1"]], "costs": {"1": 2}}', "spelled alike"),
         ("json", '{"format": "kirkman-design", "version": 2}', "design has version 2"),
         ("json", '{"format": "kirkman-schedule", "version": 2}', "schedule has version 2"),
+        ("json", '{"blocks": [[1]], "Blocks ": [[2]]}', '"blocks" and "Blocks " are one key'),
+        ("json", '{"blocks": [[1]], "blocks": [[2]]}', "twice"),
+        ("json", '[{"tables": []}]', 'block 1 must be a list, not an object; write {"blocks"'),
+        ("json", "[[0, 1, 1], [1, 0, 1]]", "--format matrix"),
+        ("json", '{"points": [1], "blocks": [[1, 2]]}', "2, which is not among the points"),
+        ("rail", "2 2\n1 1 1\n1 1 3", "line 3: a block's number is 3, past the limit of 2"),
+        ("rail", "2 2\n1 1 1\n1 1 1", "no point is in block 2"),
+        ("rail", "2 2\n1 2 1 2", "announces 2 points, but 1 follow"),
+        ("dimacs", "p edge 3 2\ne 1 2", "line 1 announces 2 edges, but 1 follow"),
+        ("dimacs", "p edge 3 1\ne 1 2 3", "line 2: an edge has 2 vertices, not 3"),
+        ("dimacs", "p edge 3 1\nn 4 1\ne 1 2", "line 2: a vertex is 4, past the limit of 3"),
+        ("ds", "p ds 3 1\n0 1", "line 2: a vertex must be at least 1"),
+        ("matrix", "101\n01", "line 2: this row has 2 entries, and the first 3"),
+        ("matrix", "1 0 1\n0 2 1", "line 2: an incidence matrix holds 0 and 1, not '2'"),
+        ("matrix", "101\n100", "column 2 has no 1"),
+        ("gap", "[ [ 1, 2 ],\n [ 2, 3 ]", "line 1: a bracket is never closed"),
+        ("gap", "[ [ 1, 2 ],\n [ 2, 3 ) ]", "line 2: ')' closes no bracket"),
+        ("gap", "[ [ 1 .. 999999999 ] ]", "is no range of points"),
+        ("gap", "rec( v := 2, blocks := [ [ 1, 3 ] ] )", "3 is not among the points"),
+        ("gap", "[ rec( blocks := [[1]] ), rec( blocks := [[2]] ) ]", "holds 2 designs"),
+        ("gap", "[" * 100, "nested too deeply"),
+        ("sage", "[[1, 2] for x in y]", "'for' stands outside the blocks' brackets"),
         ("hgr", "c\n\n1 2\n", "line 3: expected 'p hs POINTS BLOCKS', not '1 2'"),
         ("hgr", "p ds 2 1\n1 2\n", "line 1: expected 'p hs"),
         ("hgr", "p hs 100000000000 1\n1\n", "line 1: the number of points is 100000000000, past"),
@@ -183,6 +256,117 @@ def test_a_bad_file_is_refused_with_its_name_and_fault(read, format, text, messa
         read(text, format)
 
 
+PATH = ((1, 2, 4), (2, 3, 5))
+
+
+@pytest.mark.parametrize(
+    ("text", "blocks"),
+    [
+        ("[ [ 1, 2, 4 ],\n  [ 2, 3, 5 ] ]", PATH),
+        ("((1, 2, 4),\n (2, 3, 5))", PATH),
+        ("{1,2,4}, {2,3,5}.", PATH),
+        ("Our blocks\n(1 2 4) (2 3 5)", PATH),
+        (r"$\mathcal{B} = \{\{1,2,4\}, \{2,3,5\}\}$", PATH),
+        ("V = {1,...,5}\nB = {{1,2,4},{2,3,5}}", PATH),
+        ("B1 = {1,2,4}\nB2 = {2,3,5}", PATH),
+        ("B_1: 1 2 4\nB_2: 2 3 5", PATH),
+        ("1 2 4 #first\n2 3 5 # second", PATH),
+        ("BlockDesign(5, [[1,2,4],[2,3,5]]);", PATH),
+        ("[frozenset({1, 2, 4}), frozenset({2, 3, 5})]", PATH),
+        ("rec( g := Group( [ (1,3)(4,5) ] ), blocks := [[1,2,4],[2,3,5]],\n"
+         " resolutions := rec( list := [ rec( blocks := [[1]], v := 9 ) ] ), v := 5 )", PATH),
+        ("gap> D.blocks;\n[ [ 1 .. 3 ], [ 1, 3 .. 7 ], [ 1\\\n0 ] ]",
+         ((1, 2, 3), (1, 3, 5, 7), (10,))),
+        ("sage: D.blocks()\n[['a', '7'], ['a', 'b, c']]", (("a", "7"), ("a", "b, c"))),
+        ("[[(0, 0), (0, 1)], [(0, 0), (1, 1)], [(0, 1), (1, 1)]]",
+         (("(0,0)", "(0,1)"), ("(0,0)", "(1,1)"), ("(0,1)", "(1,1)"))),
+        ("inf 0 1\ninf 2 3\n0 2 4", (("inf", 0, 1), ("inf", 2, 3), (0, 2, 4))),
+        ("[Clan] Ada, Bo#1\nBo#1, Cy", (("[Clan] Ada", "Bo#1"), ("Bo#1", "Cy"))),
+        ("001 010 011\n001 100 101", (("001", "010", "011"), ("001", 100, 101))),
+    ],
+)  # fmt: skip
+def test_blocks_as_programs_and_papers_print_them(read, text, blocks):
+    design = read(text, None)
+    assert (design.blocks, design.rounds) == (blocks, None)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "101\n011",
+        "2 3\n101\n011",
+        "[1 0|1]\n[---+-]\n[0 1|1]",
+        "[ [ 1, 0,\n 1 ], [ 0, 1, 1 ] ]",
+        "array([[1., 0., 1.],\n [0., 1., 1.]], dtype=float32)",
+        "[1 0 1; 0 1 1]",
+        " 1 . 1\n . 1 1",
+        "\\begin{pmatrix}\n1&0&1\\\\\n0&1&1\n\\end{pmatrix}",
+        "1,0,1\n0,1,1",
+        ",0,1,2\n0,1,0,1\n1,0,1,1",
+    ],
+)
+def test_a_matrix_is_read_only_when_its_rows_are_stated(read, text):
+    assert read(text, "matrix").blocks == ((0,), (1,), (0, 1))
+    assert read(text, "matrix-transposed").blocks == ((0, 2), (1, 2))
+    with pytest.raises(InputError, match="--format matrix "):
+        read(text, None)
+
+
+SEVEN = "".join(" ".join(str(point + 1) for point in block) + "\n" for block in FANO)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("p cnf 3 2\n1 -2 0\n2 3 0", "line 1: 'p cnf 3 2' is the header of a formula"),
+        ("c\np sp 2 1\na 1 2 5", "line 2: 'p sp 2 1' is the header of another problem"),
+        ("1 -2 0\n2 3 0", "line 1: every line ends in 0"),
+        ("1 2\n3 4 // second", "line 2: '//' looks like a mark"),
+        ("a, b\nc, d % second", "line 2: 'd % second' looks like a mark"),
+        ("c Fano\n" + SEVEN, "line 1: 'c Fano' may be a title"),
+        ("source target\na b\nb c\nc a", "line 1: 'source target' may be a title"),
+        ("7 3 1\n" + SEVEN, "line 1: '7 3 1' may count the points"),
+        ("v=7 b=7\n" + SEVEN, "line 1: 'v=7' looks like a label"),
+        ("4 3\n1 2\n2 3\n3 4", "line 1: '4 3' looks like the header of a list of edges"),
+        ("3 1 2 4\n3 5 6 7\n2 1 5\n2 6 7", "line 1: each line may start with its block's size"),
+        ("e 1 2\ne 2 3", "line 1: 'e' stands among numbers"),
+        ("1 2 0.5\n2 3 0.5", "line 1: '0.5' stands among numbers"),
+        ("1 2 3; 4 5 6", "line 1: '1 2 3' looks like several points"),
+        ("Teil 1\na b\nc d\nTeil 2\na c\nb d", "line 1: 'Teil 1' may be a heading"),
+        ("a\nb\nc", "line 1: 'a' would be a block of one point"),
+        ("{0,1,3} (mod 7)", "line 1: these are base blocks"),
+        ("a, b\nb, #N/A", "line 2: '#N/A' is a spreadsheet's error"),
+    ],
+)
+def test_an_implausible_reading_is_refused_in_words_about_designs(read, text, message):
+    with pytest.raises(InputError, match=re.escape(message)) as refusal:
+        read(text, None)
+    assert not re.search("player|table|round", str(refusal.value).partition("input.txt")[2])
+
+
+def test_a_stated_format_overrules_a_doubt(read):
+    assert read("a\nb", "text").blocks == (("a",), ("b",))
+    assert read(TEXTS["stn"], "text").blocks[0] == (5, 3)
+
+
+@pytest.mark.parametrize(("suffix", "pack"), [(".gz", gzip.compress), (".xz", lzma.compress)])
+def test_packed_files(read, tmp_path, suffix, pack):
+    path, content = tmp_path / f"a.orlib{suffix}", pack(TEXTS["orlib"].encode())
+    path.write_bytes(content)
+    assert read_design(path) == read(TEXTS["orlib"], "orlib")
+    with pytest.raises(InputError, match="damaged or cut short"):
+        read(content[:-9], "orlib")
+    path.write_bytes(pack(b" " * 1_001))
+    with pytest.raises(InputError, match="unpacked, the file is past the limit"):
+        read_source(path, 1_000)
+
+
+def test_standard_input_and_the_line_that_says_what_was_read(monkeypatch, notices):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(gzip.compress(b"[[1,2],[2,3]]"))))
+    assert read_design("-") == Design([[1, 2], [2, 3]])
+    assert notices == ["Read standard input as a list of blocks: 3 points, 2 blocks."]
+
+
 def test_a_missing_file_a_folder_and_an_unknown_format(tmp_path):
     for path in tmp_path / "absent.json", tmp_path:
         with pytest.raises(InputError, match="cannot read"):
@@ -205,20 +389,22 @@ def outcome(read, text, format):
         assert Design.from_json(found.to_json()) == found
 
 
-PIECES = st.sampled_from(
-    [*'0123456789 \n\r\t\0\x1c\xa0-.,c²٣"[]{}', "", "p hs", "9" * 12, "9" * 19]
-)
+PIECES = [
+    *"0123456789 \n\r\t\0\x1c\xa0-.,;#|\\c²٣\"'[](){}",
+    *("", "p hs", "e ", "n 1 ", "..", "blocks :=", "v := ", "[[", "]]", "9" * 12, "9" * 19),
+]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", TEXTS)
-@settings(max_examples=150)
-@given(st.lists(st.tuples(st.integers(0, 80), st.integers(0, 3), PIECES), min_size=1, max_size=3))
-def test_fuzzed_files(read, format, edits):
-    text = TEXTS[format]
-    for place, length, piece in edits:
-        place %= len(text) + 1
-        text = text[:place] + piece + text[place + length :]
-    outcome(read, text, format)
+def test_fuzzed_files(read, format):
+    rng = random.Random(format)
+    for _ in range(200):
+        text = TEXTS[format]
+        for _ in range(rng.randint(1, 3)):
+            place = rng.randrange(len(text) + 1)
+            text = text[:place] + rng.choice(PIECES) + text[place + rng.choice([0, 1, 2, 9]) :]
+        outcome(read, text, rng.choice([format, format, None]))
 
 
 KEYS = st.sampled_from(["blocks", "rounds", "points", "costs", "name", "format", "version", "1"])
@@ -229,6 +415,7 @@ VALUES = st.recursive(
 )
 
 
+@pytest.mark.slow
 @given(VALUES, st.dictionaries(KEYS, VALUES, max_size=2))
 def test_fuzzed_json_values(read, value, changes):
     outcome(read, json.dumps(value), "json")

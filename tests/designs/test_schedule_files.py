@@ -99,6 +99,14 @@ def test_every_layout_reads_as_people_save_it(read, habit):
         "Round 1\n===\n1 2\n3 4\nRound 2\n===\n1 3\n2 4",
         "R1: 1 2 | 3 4\nR2: 1 3 | 2 4",
         "{1,2},{3,4}\n{1,3},{2,4}",
+        "1-2\n3-4\n\n1-3\n2-4",
+        "Week 1 - May 3\nLane 1: 1, 2\nLane 2 (back): 3, 4\nWeek 2 (10 May)\n"
+        "Lane 1: 1, 3\nLane 2: 2, 4",
+        "Round 1 - Opening\n1 2\n3 4\nRound 2, 2026-05-10, 7pm: (1 3) (2 4)",
+        "Round 1\nGroup 1\n1\n2\nGroup 2\n3\n4\nRound 2\nGroup 1:\n- 1\n- 3\nGroup 2:\n- 2\n- 4",
+        "Flight | Round 1 | Round 2\n--- | --- | ---\n1 | 1 2 | 1 3\n2 | 3 4 | 2 4",
+        "Round 1\nTable\tPlayer 1\tPlayer 2\n1\t1\t2\n2\t3\t4\nRound 2\n1\t1\t3\n2\t2\t4",
+        '{"rounds": [[[1, 2], [3, 4]], [[1, 3], [2, 4]]]}',
         "[[1, 2], [3, 4]]\n[[1, 3], [2, 4]]",
         "Round 1\n1 2\n3 4\nRound 2\n1 3\n2 4",
         "Round 1\n1 and 2\n3 and 4\nRound 2\n1 and 3\n2 and 4",
@@ -121,6 +129,9 @@ def test_ways_to_type_rounds(read, text):
         "1,1,2,2\n1,1,1,1\n１,2,1,3\n1.0,2,2,4",
         "Round 1,Round 2,Name\n1,1,1\n1,2,2\n2,1,3\n2,2,4",
         "Round 2,Round 1,\n1,1,1\n2,1,2\n1,2,3\n2,2,4",
+        'Round,Table 1,Table 2\n1,"1, 2","3, 4"\n2,1 vs 3,2-4',
+        "Round 1\nTable 1,Table 2\n1,3\n2,4\nRound 2\nTable 1,Table 2\n1,2\n3,4",
+        "name,Week 1 (May 3),Week 2 (May 10)\n1,1,1\n2,1,2\n3,2,1\n4,2,2",
         "sep=;\nname;R1;R2\n1;A;A\n2;A;B\n3;B;A\n4;B;B",
     ],
 )
@@ -146,6 +157,40 @@ def test_byes_in_a_grid(read, mark):
     found = read(f"name,Round 1,Round 2\na,1,{mark}\nb,1,1\nc,{mark},1\nd,{mark},{mark}", "a.csv")
     assert found.design.rounds == ((("a", "b"),), (("b", "c"),))
     assert found.design.points == ("a", "b", "c", "d")
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Round,Table,Player 1,Player 2,Result\n1,1,a,b,2-1\n1,2,c,,Bye", "a.csv"),
+        ("Round,Table,Player 1,Player 2\n1,,BYE,c\n1,1,a,b", "a.csv"),
+        ("round,table,player\n1,1,a\n1,1,b\n1,2,c\n1,2,(bye)", "a.csv"),
+        ('Round,Table 1,Bye\n1,"a, b",c', "a.csv"),
+        ("Round 1\na vs b\nc vs BYE", "a.txt"),
+        ("Round 1\n7:00 a, b\nc has a bye", "a.txt"),
+        ("Round 1\nTable 1\na\nb\nBye\nc", "a.txt"),
+    ],
+)
+def test_a_bye_is_no_player(read, text, name):
+    found = read(text, name)
+    assert (found.design.rounds, found.byes) == (((("a", "b"),),), (("c",),))
+    assert len(found.design.points) == 3
+
+
+def test_an_untidy_sheet_reports_all_its_faults(read):
+    with pytest.raises(InputError) as refusal:
+        read("round,table,player\n1,1,a\n1,1,#REF!\n1,2,a\n1,2,\n2,1,3-Mar\n2,1,A", "a.csv")
+    assert re.findall(r"line (\d):", str(refusal.value)) == list("34567")
+
+
+def test_the_layout_names_the_columns(read):
+    found = read("Round,Table,Player,Score\n1,1,a,3\n1,1,b,0", "a.csv")
+    assert found.layout.endswith("'Round', 'Table', 'Player', ignoring 'Score'")
+
+
+def test_json_keeps_its_rules(read):
+    found = read('{"rounds": [[[1, 2]]], "rules": {"apart": [[1, 3]]}}', "a.json")
+    assert found.rules == {"apart": [[1, 3]]}
 
 
 def test_a_workbook_is_read_from_the_sheet_with_a_schedule(tmp_path):
@@ -241,6 +286,20 @@ def test_blocks_that_resemble_other_formats_can_be_read(read):
         (b"round,table,player\n1,1,Zo\xeb", "a.csv", "line 2 is not UTF-8 text; save"),
         (SEATS.encode("utf-16"), "a.txt", "line 1 is not UTF-8 text; save"),
         ("1 2".encode("utf-16-le"), "a.txt", "line 1 is not UTF-8 text; save"),
+        ("Round 1\nKitchen: a, b", "a.txt", "line 2: 'Kitchen: a' may hold a label"),
+        ("Round 1\nTable 1: a, b\nTable 2: c", "a.txt", "line 3: 'c' is alone at a table"),
+        ("Round 1\na vs b 2-1", "a.txt", "line 2: 'b 2-1' looks like a label or a score"),
+        ("Round 1\nAB CD\nRound 2\nAC BD", "a.txt", "line 4: 'AC' would play only one round"),
+        ("Round 1\na (0), b\nRound 2\na (3), b", "a.txt", "line 4: .* use one spelling"),
+        ("Round 1\nTisch 1,a,b\nTisch 2,c,d", "a.csv", "line 2: 'Tisch 1' may be a table's label"),
+        ("Round 1\nTable 1\na\nb\n\nSee you!", "a.txt", "line 6: 'See you!' is not a table"),
+        ("round,table,player,rival\n1,1,a,b\n1,2,c,d", "a.csv", "line 2: 'a' would be alone"),
+        (GRID + "Total,4,4", "a.csv", "line 6: 'Total' looks like a label"),
+        ("Pod 0 with seats:\n 1: [ ] a | 0\n 2: [ ] b | 0", "a.txt", "line 1: .* For a schedule"),
+        ('[[["a", "b"], ["c", "BYE"]]]', "a.json", "'BYE' is not a player"),
+        ('[["a, b"], ["c, d"]]', "a.json", "'a, b' is alone at table 1"),
+        ('{"rounds": [[[1, 2]]], "premium": [], "Premium": [1]}', "a.json", "are one key"),
+        ('{"rounds": [[[1, 2]]], "rules": []}', "a.json", '"rules" must be an object'),
         (" \n", "a.txt", "the file is empty"),
         (SEATS, "a.xlsx", "not a readable workbook"),
         (SEATS, "a.ods", "save it as .xlsx or CSV"),

@@ -11,8 +11,15 @@ import pytest
 from kirkman import InputError
 from kirkman.tournaments import check_schedule, read_roster, read_schedule
 
+pytestmark = pytest.mark.slow
+
 SEEDS = [
     "round,table,seat,player,host,premium\n1,1,1,a,yes,yes\n1,1,2,b,no,no\n1,bye,,c,no,no\n",
+    'Round,Table 1,Table 2,Bye\n1,"a, b",c vs d,e\n',
+    "Pod | Week 1 | Week 2\n--- | --- | ---\n1 | 1 2 | 1-3\nbye | 3 | 2\n",
+    "Week 1 - May 3\nCourt 1\na*\nb\nBye\nc\nWeek 2\n7:00 a, c\nb vs BYE\n",
+    "1-2\n3-4\n\n1-3\n2-4\n",
+    "Name,Status\na (host),Going\nb,Refunded\nTotal: 2,\n",
     ",Round 1,Round 2\na,Group 1,Group 2\nb,Group 1,-\nc,2,2\n",
     'Round,Table,Host,Players\n1,1,a,"b, c"\n,2,d,"e, f"\n',
     "Round 1\nTable 1,a,b\nbye,c\nRound 2\na,c\n",
@@ -57,7 +64,7 @@ def accepted(path, content):
 def test_damaged_text(tmp_path, name):
     rng = random.Random(name)
     texts = (mutated(rng, rng.choice(SEEDS)) for _ in range(1000))
-    assert 200 < sum(accepted(tmp_path / name, text.encode()) for text in texts) < 1800
+    assert 200 < sum(accepted(tmp_path / name, text.encode()) for text in texts) < 1900
 
 
 def test_json_of_any_shape(tmp_path):

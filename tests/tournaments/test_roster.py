@@ -1,7 +1,11 @@
+import logging
+import re
 import zipfile
+from datetime import date
 
 import openpyxl
 import pytest
+from openpyxl.worksheet.formula import ArrayFormula
 
 from kirkman import InputError
 from kirkman.tournaments import Roster, read_roster
@@ -13,12 +17,20 @@ SHEET = "name,premium,seen\nZoë,yes,May\nLi Wei,no,\nO'Hara,,June\nЮля,yes,M
 
 @pytest.fixture
 def read(tmp_path):
-    def read(content, name="roster.csv"):
+    def read(content, name="roster.csv", **stated):
         path = tmp_path / name
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_roster(path)
+        return read_roster(path, **stated)
 
     return read
+
+
+@pytest.fixture
+def notices(monkeypatch):
+    lines = []
+    for level in "info", "warning":
+        monkeypatch.setattr(logging.getLogger("kirkman"), level, lambda f, *a: lines.append(f % a))
+    return lines
 
 
 def workbook(path, rows):
@@ -46,6 +58,16 @@ def workbook(path, rows):
         SHEET.replace("\n", "\n,,\n\n"),
         "Players\nSpring cup, 2026\n\n" + SHEET,
         SHEET + "Total,2\n",
+        SHEET + "Total players: 4,\n",
+        SHEET.replace("seen\n", "seen\n---,:-:,---\n"),
+        SHEET.replace("yes", '"Yes, I do"'),
+        SHEET.replace("Zoë", "Zoë_x000D_"),
+        "Topic,Host email,Length,Participants\nCup,a@b.org,60,4\n\n"
+        + SHEET.replace("name", "Name (Original Name)"),
+        "Username,Please enter your name,Premium\n"
+        "a@b.org,Zoë,x\nc@b.org,Li Wei,\nd@b.org,O'Hara,\ne@b.org,Юля,x",
+        "Zoë (premium)\nLi Wei\nO'Hara\nЮля*",
+        "Who is in?\n1. Zoë [Host]\n2. Li Wei\n3. O'Hara\n4. Юля - premium\n5.",
         f"```\n{SHEET}```",
         "#,Host,First name,Surname\n1,x,Zoë,\n2,,Li,Wei\n3,,,O'Hara\n4,x,Юля,\n5,,,\n",
         "Zoë,yes\nLi Wei,no\nO'Hara\nЮля,x\n",
@@ -63,11 +85,89 @@ def test_sheets_as_people_save_them(read, text, name):
         "  Zoe\u0308 \n\nLi\xa0 Wei\n# late\nO'Hara\nЮля\n\n",
         "Spring cup\nName\nZoë\nLi Wei\nO'Hara\nЮля",
         "Spring cup\n\nZoë\nLi Wei\nO'Hara\nЮля",
+        "1 Zoë\n2 Li Wei\n3 O'Hara\n4 Юля\n4 players",
+        "# | name | pts\n- | ---- | ---\n1 | Zoë | 6\n2 | Li Wei | 3\n3 | O'Hara | 3\n4 | Юля | 0",
+        "Student,ID\n Points Possible,\nZoë,1\nLi Wei,2\nO'Hara,3\nЮля,4",
         "Coming on Friday:\n1. Zoë\n2. Li Wei\n3. O'Hara\n4. Юля",
     ],
 )
 def test_one_name_a_line(read, text, name):
     assert read(text, name) == Roster(PLAYERS)
+
+
+def test_standings_aligned_with_spaces(read):
+    text = "Rank  Player   Points\n1     Zoë      6\n2     Li Wei   3\n"
+    assert read(text, "roster.txt").players == PLAYERS[:2]
+
+
+@pytest.mark.parametrize(
+    ("text", "notice"),
+    [
+        (SHEET, "as a roster with names from 'name', premium from 'premium': 4 players, 2 premium"),
+        ("Friday Catan\n\nZoë\nЮля", "Taking 'Friday Catan' for a player"),
+        ("Zoë\nЮля (maybe)", "Taking 'Юля (maybe)' on line 2"),
+        (SHEET + "Total,2", "Skipping line 6: 'Total' is not a player"),
+        ("name,Ticket\na,Valid\nb,Refunded", '--only "Ticket=Valid"'),
+        ("name,RSVP\na,yes\nb,yes\nc,no", '--only "RSVP=yes"'),
+    ],
+)
+def test_what_was_understood_is_said(read, notices, text, notice):
+    read(text)
+    assert notice in "\n".join(notices)
+
+
+@pytest.mark.parametrize(
+    "title", ["Non-premium", "Needs a host", "Premium (expired)", "Has a copy"]
+)
+def test_a_doubtful_premium_column_is_used_only_when_stated(read, notices, title):
+    text = SHEET.replace("premium", title)
+    assert read(text) == Roster(PLAYERS)
+    assert f"Ignoring {title!r}" in notices[0]
+    assert read(text, premium_column=title.upper()) == MARKED
+
+
+TICKETS = """Cup
+Vorname;Nachname;Konto;Stand;Verein
+Ada;Lane;Gold;bezahlt;Nord
+Bo;Chen;Basis;storniert;Süd
+Bo;Chen;Basis;offen;
+Cy;Diaz;Gold;storniert;Süd
+"""
+
+
+def test_columns_and_rows_can_be_stated(read):
+    stated = {"name_column": "vorname+Nachname", "premium_column": "Konto=gold"}
+    roster = read(TICKETS, **stated, only={"stand": ["Bezahlt", "offen"]})
+    assert roster == Roster(("Ada Lane", "Bo Chen"), ("Ada Lane",))
+    assert roster.column("verein") == {"Ada Lane": "Nord", "Bo Chen": ""}
+    only = {"Stand": "storniert", "Konto": "Gold"}
+    assert read(TICKETS, name_column="Vorname", only=only).players == ("Cy",)
+    with pytest.raises(InputError, match="no column is headed 'Club'; the columns are 'Vorname'"):
+        roster.column("Club")
+
+
+@pytest.mark.parametrize(
+    ("stated", "message"),
+    [
+        ({"name_column": "Name"}, "no column is headed 'Name'; the columns are 'Vorname', "),
+        ({"premium_column": "Konto"}, "line 3: 'Gold' .* --premium-column COLUMN=VALUE"),
+        ({"only": {"Stand": "paid"}}, "no row has 'paid' under 'Stand', which holds 'storniert'"),
+        ({"only": {"Stand": "offen", "Konto": "Gold"}}, "no row has all the values"),
+        ({"only": "Stand=offen"}, "only must map columns to values"),
+    ],
+)
+def test_a_wrong_statement_shows_the_choices(read, stated, message):
+    with pytest.raises(InputError, match=message):
+        read(TICKETS, **{"name_column": "Vorname"} | stated)
+
+
+def test_all_that_a_workbook_leaves_for_a_name_is_reported_at_once(tmp_path):
+    cells = ["#N/A", date(2026, 3, 3), "=B2&C2", ArrayFormula("A6", "=B2:B3"), "Al", "Waitlist"]
+    path = workbook(tmp_path / "roster.xlsx", [["name"], ["Al"], *([cell] for cell in cells)])
+    with pytest.raises(InputError) as refusal:
+        read_roster(path)
+    assert re.findall(r"line (\d):", str(refusal.value)) == list("345678")
+    assert "openpyxl" not in str(refusal.value)
 
 
 def test_names_stay_as_typed(read):
@@ -105,6 +205,10 @@ def test_workbook(tmp_path):
         ("Spring cup\na\nb", "line 1: 'Spring cup' may be a title or a player"),
         ("Spring cup\na", "line 1: 'Spring cup' may be a title or a player"),
         ("a\nb\nc\nd\nPlayer\ne", "line 5: 'Player' may be a header or a player"),
+        ("Who,Premium\na,yes\nb,no", "line 1 has several columns.* --name-column"),
+        ("Username,Age\na@b.org,30", "line 1: 'Username' holds e-mail addresses.* --name-column"),
+        ("Al 6 3\nBo 3 3", "line 1: 'Al 6 3' holds more than a name"),
+        ("1. a\n2. b\n3. c\nLate\n4. d", "line 4: 'Late' is not listed like the others"),
         ("name,premium\n", "the roster names no players"),
         (b"name\nAl\nZo\xeb\n", "line 3 is not UTF-8 text; save the file as UTF-8"),
         ("", "the file is empty"),

@@ -14,10 +14,11 @@ from kirkman.designs._formats.sheets.rows import (
     read_rows,
     split_rows,
 )
-from kirkman.designs._formats.sheets.schedule_rows import RowReader, header, round_heading
+from kirkman.designs._formats.sheets.schedule_rows import LAYOUTS, RowReader, header, round_heading
 from kirkman.designs._formats.sheets.schedule_text import (
     has_round_headings,
     has_rounds,
+    is_written,
     read_rounds,
 )
 from kirkman.designs._formats.sheets.seating import ScheduleFile, Seating
@@ -42,11 +43,11 @@ def is_typed_schedule(text: str, rounds_first: bool) -> bool:
 
 def schedule_in_text(text: str) -> ScheduleFile | None:
     """The rounds as typed, in Markdown or pasted from a spreadsheet, if the text has any."""
-    if has_rounds(text):
-        return read_rounds(text)
-    if has_header(split_rows(text[:100_000], header, strict=False), header):
+    is_sheet = has_header(split_rows(text[:100_000], header, strict=False), header)
+    # A sheet may have headings for rounds too. Markdown and kirkman's text have their own rules.
+    if is_sheet and not re.search(r"(?m)^[ \t]*+\|", text) and not is_written(text.split("\n")):
         return _read_all(split_rows(text, header))
-    return None
+    return read_rounds(text) if has_rounds(text) else None
 
 
 def schedule_in_rows(rows: list[Row]) -> ScheduleFile | None:
@@ -61,4 +62,4 @@ def _read_all(rows: Iterable[Row]) -> ScheduleFile:
     reader = RowReader(Seating())
     for row in rows:
         reader.read(row)
-    return reader.seating.finish(reader.layout())
+    return reader.seating.finish(reader.layout(), LAYOUTS)

@@ -22,12 +22,13 @@ from kirkman.designs._formats.sheets.seating import (
     BYE_WORDS,
     ROUND_WORDS,
     TABLE_WORDS,
-    TYPED_LAYOUT,
     ScheduleFile,
     Seating,
     is_bye,
     place,
 )
+
+TYPED_LAYOUT = "write 'Round 1' on a line, and under it each table as 'Table 1: Ada, Bo'"
 
 _LEAD = r"[\s#*_=>•-]*+"
 _END = r"[*_]*+\s*+(?:[:.)=–—-][*_]*+|$|(?<=\s))"
@@ -46,11 +47,12 @@ _TABLE = re.compile(
 _THEME = re.compile(r"\s*+[-–—] (?!.* vs?\.? )[^\W\d][^,;|()]*+|[\s,(–—-]*+[0-9]+/[0-9]+\)?\s*+")
 _LONE_BYE = re.compile(r"[\s*•-]*+(.{1,200}?)(?: \(bye\)|(?: -|:| has a| gets a) bye\.?)\s*+", re.I)
 _BULLET = re.compile(r"^\s*+(?:[-*•] |(?:seat )?[0-9]{1,9}(?::|[.)]\s))", re.IGNORECASE)
-_SUMMARY = re.compile(r"# .*[0-9] points?, [0-9,]+ blocks? in [0-9,]+ rounds?")
 # The only lines that can open a round, or hold a row or brackets.
 _TELLING = re.compile(rf"\n((?:[^\S\n]|[#*_=>•-])*+(?:(?i:{ROUND_WORDS})|[|(\[{{]).*)")
 _NUMBERED = re.compile(r"\s*+([0-9]{1,9})(?::|[.)]\s)")
-_BYE = re.compile(rf"{_LEAD}(?:{BYE_WORDS})[*_]*+\s*+:[*_]*+", re.IGNORECASE)
+_BYE = re.compile(
+    rf"{_LEAD}(?:(?:{BYE_WORDS})[*_]*+\s*+(?::|[-–—] )[*_]*+|(?:byes|sitting out) )", re.IGNORECASE
+)
 _PREMIUM = re.compile(rf"{_LEAD}(?:hosts|premium)[*_]*+\s*+:[*_]*+", re.IGNORECASE)
 _NOTES = re.compile(rf"{_LEAD}(?:notes|summary)[\s:*_]*+", re.IGNORECASE)
 _RULE = re.compile(r"[\s|:=_*+~─,;-]*+")
@@ -104,6 +106,13 @@ def _without_date(rest: str) -> str:
     return "" if _THEME.fullmatch(rest) else rest
 
 
+def _after_time(line: str) -> str:
+    """The names on a line that starts with their time, such as "7:10 Ada, Bo"."""
+    time = DATE.match(line := line.strip())
+    rest = line[time.end() :].lstrip(" \t,:–—-") if time and ":" in time[0] else ""
+    return "" if rest[:1].isdigit() else rest
+
+
 def _is_row(line: str) -> bool:
     return line.lstrip().startswith("|")
 
@@ -114,10 +123,8 @@ def _has_title(lines: list[str]) -> bool:
     return underlines == [1] and any(_ROUND_ONE.match(line) for line in lines[2:])
 
 
-def _is_written(lines: list[str]) -> bool:
-    """Whether kirkman wrote this: a design under its summary, or notes that list the hosts."""
-    if _SUMMARY.fullmatch(lines[0]):
-        return True
+def is_written(lines: list[str]) -> bool:
+    """Whether kirkman wrote this, as notes that list the hosts show."""
     notes = next((n for n, line in enumerate(lines) if line in ("Notes", "## Notes")), len(lines))
     return any(map(_PREMIUM.match, lines[notes:]))
 
@@ -146,16 +153,16 @@ def read_rounds(text: str) -> ScheduleFile:
             faults.add(names.line, error)
     if reader.markdown and reader.rows.columns is None and reader.rows.round is None:
         raise InputError(f"the table has no header that names a layout; {LAYOUTS}")
-    return reader.seating.finish(
-        reader.rows.layout() if reader.rows.columns else "a typed schedule"
-    )
+    if reader.rows.columns is None:
+        return reader.seating.finish("a typed schedule", TYPED_LAYOUT)
+    return reader.seating.finish(reader.rows.layout(), LAYOUTS)
 
 
 class _TextReader:
     """Sorts out the lines first, because all the lists together tell what separates names."""
 
     def __init__(self, lines: list[str]) -> None:
-        self.seating = Seating(literal=_is_written(lines))
+        self.seating = Seating(literal=is_written(lines))
         self.rows = RowReader(self.seating)
         self.lists: list[_Names] = []
         self.markdown = any(map(_is_row, lines))
@@ -215,6 +222,8 @@ class _TextReader:
             self.has_parts = True
             self._lines_below.append(number)
             self._add(number, "part", _BULLET.sub("", line), self._open.table)
+        elif not label and (names := _after_time(line)):
+            self._add(number, "table", names)
         elif label := label or _NUMBERED.match(line):
             table = place(label[label.lastindex or 1])
             self._after_label(number, "table", line[label.end() :], table)
@@ -250,7 +259,7 @@ class _TextReader:
             self.lists.append(names)
             self._open = None
         else:
-            self._open, self._lines_below = names, []
+            self._open, self._lines_below = names, [number]
 
     def _add(self, number: int, kind: str, text: str, table: Label | None = None) -> None:
         assert self.rows.round is not None

@@ -15,7 +15,6 @@ from kirkman.designs._formats.sheets.faults import Faults
 
 MAX_SEATS = 5_000_000
 
-TYPED_LAYOUT = "write 'Round 1' on a line, and under it each table as 'Table 1: Ada, Bo'"
 ROUND_WORDS = "round|rnd|rd|r|week|day|session"
 TABLE_WORDS = "table|tbl|group|pod|block|match|game|flight|board|court|room"
 BYE_WORDS = "byes?|sits? out|sitting out|sit-?outs?|out|rests?|resting|absent|n/a"
@@ -179,18 +178,18 @@ class Seating:
         """Note someone who may host."""
         self._premium.add(self.player(name))
 
-    def finish(self, layout: str) -> ScheduleFile:
-        """The schedule, with numbered rounds, tables and seats in order."""
+    def finish(self, layout: str, remedy: str) -> ScheduleFile:
+        """The schedule, with rounds, tables and seats in order. `remedy` shows a good layout."""
         for round_, table in sorted(self._with_empty_seat, key=str):
             if len(self._tables.get(round_, {}).get(table, ())) == 1:
                 self._byes.setdefault(round_, []).extend(self._tables[round_].pop(table))
         self._find_strays()
         self._find_two_spellings()
         if not self.faults and not self.literal:
-            self._find_implausible()
+            self._find_implausible(remedy)
         self.faults.refuse()
         if not any(self._tables.values()):
-            raise InputError(f"no table has any players; {TYPED_LAYOUT}")
+            raise InputError(f"no table has any players; {remedy}")
         blocks, sizes, hosts, byes = [], [], [], []
         for round_, tables in _in_order(self._tables):
             ordered = _in_order(tables)
@@ -244,13 +243,13 @@ class Seating:
                     )
                     break
 
-    def _find_implausible(self) -> None:
+    def _find_implausible(self, remedy: str) -> None:
         """Tables of one, tables that all start with their number, and rounds of strangers."""
         seated = [(r, players) for r, tables in self._tables.items() for players in tables.values()]
         alone = [(round_, players[0]) for round_, players in seated if len(players) == 1]
         if 2 * len(alone) > len(seated) > 1:
             round_, player = alone[0]
-            fault = f"would be alone at a table, as most would; {TYPED_LAYOUT}"
+            fault = f"would be alone at a table, as most would; {remedy}"
             self._fault_at(round_, player, f"{shown(player)} {fault}")
             return
         for round_, player in alone:
@@ -260,10 +259,10 @@ class Seating:
             return
         if all(_starts_with_number(players) for _, players in seated):
             round_, (first, *_) = seated[0]
-            self._fault_at(round_, first, f"{shown(first)} may be a table's label; {TYPED_LAYOUT}")
+            self._fault_at(round_, first, f"{shown(first)} may be a table's label; {remedy}")
         elif self._seats == len(self._players) and seated[0][0] != seated[-1][0]:
             round_, (first, *_) = seated[-1]
-            fault = f"would play only one round, as all would; {TYPED_LAYOUT}"
+            fault = f"would play only one round, as all would; {remedy}"
             self._fault_at(round_, first, f"{shown(first)} {fault}")
 
 
