@@ -59,8 +59,10 @@ _TOTAL = re.compile(
 _NOBODY = re.compile(
     r"(?i:tb[acd]|n/a|bye|\?+|\(?(?:blank|empty|vacant)\)?|wait(?:ing)? ?list(?:ed)?"
     r"|reserves?|substitutes|subs|alternates|standby|cancell?ed|cancellations|not coming|maybe)"
-    r"|nan|NaN|NULL|null|TRUE|FALSE|True|False|.*:|.*: ?[0-9]+|[-=*#_]{2,} ?\w.* ?[-=*#_]{2}"
+    r"|nan|NaN|NULL|null|TRUE|FALSE|True|False"
+    r"|.*:|.*: ?[0-9]+|.* [0-9]+: .*|[-=*#_]{2,} ?\w.* ?[-=*#_]{2}"
 )
+_SECTION = re.compile(r"(?i:round|table|group|pod|division|section) (?:[0-9]+|[A-Z])")
 # A rating after a comma, two figures, or a record or a date such as 3-0-1.
 _FIGURES = re.compile(r", ?[0-9]+$|(?: [-+]?[0-9][0-9.%]*){2}$| \(?[0-9]+[-/][0-9]+[-/0-9]*\)?$")
 _BULLET = re.compile(r"(?:[0-9]{1,6}(?:[.):]| -)(?![0-9])|[-*•] ) ?(?:\[[ xX]?\] )?")
@@ -242,7 +244,9 @@ def _is_title(rows: list[Row]) -> bool:
 
 def _roster(columns: Columns, rows: list[Row], faults: Faults) -> Roster:
     rows = list(_player_rows(columns, rows))
-    bullet = _usual_bullet([columns.name_in(row) for row in rows])
+    names = [columns.name_in(row) for row in rows]
+    bullet = _usual_bullet(names)
+    groups_play = all(map(_SECTION.fullmatch, names))
     lines: dict[str, int] = {}
     players: dict[Hashable, list[str]] = {}
     premium: list[Label] = []
@@ -254,7 +258,7 @@ def _roster(columns: Columns, rows: list[Row], faults: Faults) -> Roster:
             faults.add(row.line, error)
         try:
             name, is_host = without_host_mark(_name(columns, row, bullet))
-            player = _player(name)
+            player = _player(name, groups_play)
             if (first := lines.setdefault(folded(name), row.line)) != row.line:
                 raise InputError(
                     f"{shown(name)} is on line {first} too; remove one, "
@@ -318,9 +322,9 @@ def _name(columns: Columns, row: Row, bullet: re.Pattern[str] | None) -> str:
     raise InputError(f"{shown(name)} is not listed like the others; list it, or start it with '# '")
 
 
-def _player(name: str) -> Label:
+def _player(name: str, groups_play: bool) -> Label:
     player = checked_label(name)
-    if _NOBODY.fullmatch(name):
+    if _NOBODY.fullmatch(name) or (_SECTION.fullmatch(name) and not groups_play):
         raise InputError(f"{shown(name)} is a label or a gap, not a player; remove the row")
     if (" " in name and EMAIL.search(name)) or _FIGURES.search(name):
         raise InputError(f"{shown(name)} holds more than a name; use columns, and {_ADD_HEADER}")

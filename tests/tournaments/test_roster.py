@@ -209,6 +209,7 @@ def test_workbook(tmp_path):
         ("Username,Age\na@b.org,30", "line 1: 'Username' holds e-mail addresses.* --name-column"),
         ("Al 6 3\nBo 3 3", "line 1: 'Al 6 3' holds more than a name"),
         ("1. a\n2. b\n3. c\nLate\n4. d", "line 4: 'Late' is not listed like the others"),
+        ("Group A\na\nb\nGroup B\nc", "line 1: 'Group A' is a label"),
         ("name,premium\n", "the roster names no players"),
         (b"name\nAl\nZo\xeb\n", "line 3 is not UTF-8 text; save the file as UTF-8"),
         ("", "the file is empty"),
