@@ -49,7 +49,7 @@ from kirkman.designs._formats.source import (
 _JSON_OBJECT = re.compile(r'[\s\[]*+\{\s*+"[^"\n]*+"\s*+:')
 
 _PROBLEM_LINE = re.compile(
-    r"(?:\s*+c(?:[ \t].*+)?\n)*+\s*+(p[ \t]+([a-z]+)(?:[ \t]+[0-9]+){2,})", re.I
+    r"(?:\s*+c(?:[^\S\n].*+)?\n)*+\s*+(p[^\S\n]+([a-z]+)(?:[^\S\n]+[0-9]+){2,})", re.IGNORECASE
 )
 _log = logging.getLogger("kirkman")
 

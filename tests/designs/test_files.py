@@ -102,7 +102,7 @@ def test_each_format_of_numbers(read):
         [[1, 2], [2, 3]], points=[1, 2, 3, 4], costs={2: 5}
     )
     assert read(TEXTS["ds"], None) == Design([[1, 2], [2, 3, 1], [3, 2], [4]])
-    assert read(TEXTS["hgr"], None) == read(TEXTS["hgr"], "hgr")
+    assert read(TEXTS["hgr"].replace(" ", "\xa0"), None) == read(TEXTS["hgr"], "hgr")
     assert read(TEXTS["packed"], "packed") == Design([[1, 2, 4], [2, 3, 5], [1, 2, 14]])
     assert read(TEXTS["generators"], "generators").order() == 21
     assert read("p hs 3 2\n3 1 3\n1 1\n", "hgr").blocks == ((3, 1), (1,))

@@ -62,6 +62,7 @@ def workbook(path, rows):
         SHEET.replace("seen\n", "seen\n---,:-:,---\n"),
         SHEET.replace("yes", '"Yes, I do"'),
         SHEET.replace("Zoë", "Zoë_x000D_"),
+        SHEET.replace("Li Wei", "**Li Wei**"),
         "Topic,Host email,Length,Participants\nCup,a@b.org,60,4\n\n"
         + SHEET.replace("name", "Name (Original Name)"),
         "Username,Please enter your name,Premium\n"

@@ -72,7 +72,9 @@ def fields(text: str, separator: str) -> list[str]:
 
 
 def without_host_mark(text: str) -> tuple[str, bool]:
-    """A name without a mark such as `*` or `(host)`, and whether it had one."""
+    """A name without a mark such as `*` or `(host)`, and whether it had one. Bold is no mark."""
+    if text.endswith("**") and (bold := re.fullmatch(r"\*\*([^*]+)\*\*", text)):
+        return bold[1], False
     marked = text.endswith(("*", ")", "]")) or " - " in text
     host = _HOST.fullmatch(text) if marked else None
     return (host[1], True) if host else (text, False)
