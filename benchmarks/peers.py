@@ -1,4 +1,4 @@
-"""The plain model (least cost, at least one point in each block) in CP-SAT, HiGHS and SCIP.
+"""The plain model (least cost, so many points or more in each block) in CP-SAT, HiGHS and SCIP.
 
 Each peer runs in a process of its own, since highspy cannot be imported beside ortools. Its time
 covers building and solving the model, but not imports.
@@ -34,11 +34,11 @@ class Result(NamedTuple):
 def cp_sat():
     from ortools.sat.python import cp_model
 
-    def solve(blocks, costs, cap):
+    def solve(blocks, costs, times, cap):
         model, solver = cp_model.CpModel(), cp_model.CpSolver()
         chosen = [model.new_bool_var("") for _ in costs]
         for block in blocks:
-            model.add_bool_or(chosen[point] for point in block)
+            model.add(sum(chosen[point] for point in block) >= times)
         model.minimize(cp_model.LinearExpr.weighted_sum(chosen, costs))
         # With fewer workers it leaves out the subsolvers that raise the bound.
         solver.parameters.num_workers = 8
@@ -49,16 +49,17 @@ def cp_sat():
     return solve
 
 
-def highs():
+def highs(threads=0):
     import highspy
 
-    def solve(blocks, costs, cap):
+    def solve(blocks, costs, times, cap):
         model = highspy.Highs()
         model.silent()
         chosen = [model.addBinary(obj=cost) for cost in costs]
         for block in blocks:
-            model.addConstr(model.qsum(chosen[point] for point in block) >= 1)
+            model.addConstr(model.qsum(chosen[point] for point in block) >= times)
         model.setOptionValue("time_limit", float(cap))
+        model.setOptionValue("threads", threads)
         model.run()
         return model.getInfo().objective_function_value, model.getInfo().mip_dual_bound
 
@@ -68,12 +69,12 @@ def highs():
 def scip():
     import pyscipopt
 
-    def solve(blocks, costs, cap):
+    def solve(blocks, costs, times, cap):
         model = pyscipopt.Model()
         model.hideOutput()
         chosen = [model.addVar(vtype="B", obj=cost) for cost in costs]
         for block in blocks:
-            model.addCons(pyscipopt.quicksum(chosen[point] for point in block) >= 1)
+            model.addCons(pyscipopt.quicksum(chosen[point] for point in block) >= times)
         model.setParam("limits/time", cap)
         model.optimize()
         return model.getPrimalbound(), model.getDualbound()
@@ -82,9 +83,10 @@ def scip():
 
 
 PEERS = {"plain CP-SAT": cp_sat, "HiGHS": highs, "SCIP": scip}
+ONE_THREAD = "HiGHS on one thread"
 
 
-def run_peer(name, design, cap):
+def run_peer(name, design, cap, times=1):
     """What a peer makes of a design with whole costs in at most `cap` seconds."""
     number = {point: place for place, point in enumerate(design.points)}
     blocks = [[number[point] for point in block] for block in design.blocks]
@@ -93,7 +95,7 @@ def run_peer(name, design, cap):
         # SCIP can overrun its own time limit by many minutes on a plane of order 16.
         output = subprocess.check_output(
             [sys.executable, __file__, name],
-            input=json.dumps([blocks, costs, cap]),
+            input=json.dumps([blocks, costs, times, cap]),
             text=True,
             timeout=cap + GRACE,
         )
@@ -103,7 +105,10 @@ def run_peer(name, design, cap):
 
 
 if __name__ == "__main__":
-    solve, problem = PEERS[sys.argv[1]](), json.load(sys.stdin)
+    solve = highs(threads=1) if sys.argv[1] == ONE_THREAD else PEERS[sys.argv[1]]()
+    problem = json.load(sys.stdin)
     start = time.perf_counter()
     cost, bound = solve(*problem)
-    print(json.dumps([time.perf_counter() - start, round(cost), math.ceil(bound - 1e-6)]))
+    seconds = time.perf_counter() - start
+    cost = round(cost) if math.isfinite(cost) else cost
+    print(json.dumps([seconds, cost, math.ceil(max(bound, 0) - 1e-6)]))

@@ -1,0 +1,172 @@
+"""Classical covering problems, shuffled: `minimum_cover` beside HiGHS with the same time limit.
+
+    python benchmarks/classics.py [FOLDER] [--only NAME ...] [--seconds S] [--side-by-side]
+
+Without a folder of .hgr files, the sixteen problems of KNOWN are built here. `--only` also takes
+other names of the same forms, such as covering-11-5-3. A name that ends in "-3fold" asks for three
+points in each block. The raw table is written to classics.csv, beside this file.
+"""
+
+import argparse
+import csv
+import math
+import random
+import re
+import time
+from concurrent.futures import ThreadPoolExecutor
+from itertools import combinations, product
+from pathlib import Path
+
+from peers import ONE_THREAD, Result, run_peer
+
+from kirkman.designs import Design, projective_plane, read_design
+from kirkman.solvers import minimum_cover
+
+# The least sizes known. Queens: OEIS A075458. Football pools: A004044. Binary codes: A000983.
+# Turán: A140462. Covering designs: the La Jolla tables. Planes: the complements of the arcs in
+# Ball's table. Those of the last two sources are quoted from memory.
+KNOWN = {
+    "queens-13": 7,
+    "queens-15": 9,
+    "pool-5": 27,
+    "pool-6": 73,
+    "code-8": 32,
+    "code-9": 62,
+    "covering-9-4-3": 25,
+    "covering-10-4-2": 9,
+    "covering-10-5-3": 17,
+    "turan-9": 30,
+    "turan-10": 45,
+    "pg8-4fold": 40,
+    "pg9-3fold": 36,
+    "pg9-4fold": 43,
+    "pg9-6fold": 63,
+    "pg11-2fold": 33,
+}
+
+
+def queens(side):
+    """For each square, the squares from which a queen reaches it."""
+    squares = list(product(range(side), repeat=2))
+    return [
+        [(u, v) for u, v in squares if u == x or v == y or u + v == x + y or u - v == x - y]
+        for x, y in squares
+    ]
+
+
+def balls(letters, length):
+    """For each word, the words that differ from it in one place at most."""
+    changes = list(product(range(length), range(letters)))
+    return [
+        sorted({(*word[:place], letter, *word[place + 1 :]) for place, letter in changes})
+        for word in product(range(letters), repeat=length)
+    ]
+
+
+def covering(v, k, t):
+    """For each t-set, the k-sets that hold it."""
+    holders = {part: [] for part in combinations(range(v), t)}
+    for whole in combinations(range(v), k):
+        for part in combinations(whole, t):
+            holders[part].append(whole)
+    return list(holders.values())
+
+
+def turan(vertices):
+    """For each four vertices, their triples."""
+    return [list(combinations(four, 3)) for four in combinations(range(vertices), 4)]
+
+
+def built(name):
+    numbers = [int(number) for number in re.findall(r"\d+", name)]
+    match re.sub(r"\d+", "N", name):
+        case "queens-N":
+            return queens(*numbers)
+        case "pool-N":
+            return balls(3, *numbers)
+        case "code-N":
+            return balls(2, *numbers)
+        case "covering-N-N-N":
+            return covering(*numbers)
+        case "turan-N":
+            return turan(*numbers)
+        case "pgN-Nfold":
+            return projective_plane(numbers[0]).blocks
+    raise SystemExit(f"no problem is called {name}")
+
+
+def shuffled(blocks, seed):
+    """The same blocks in a random order, on points that are numbered at random."""
+    rng = random.Random(seed)
+    points = list(dict.fromkeys(point for block in blocks for point in block))
+    number = dict(zip(points, rng.sample(range(len(points)), len(points)), strict=True))
+    renamed = [sorted(number[point] for point in block) for block in blocks]
+    return Design(rng.sample(renamed, len(renamed)), points=range(len(points)))
+
+
+def times_of(name):
+    return int(match[1]) if (match := re.search(r"-(\d+)fold$", name)) else 1
+
+
+def ours(design, times, seconds):
+    start = time.perf_counter()
+    cover = minimum_cover(design, times=times, time_limit=seconds)
+    return Result(time.perf_counter() - start, cover.size, cover.lower_bound)
+
+
+def compare(designs, seconds, side_by_side):
+    """One row for each problem. HiGHS runs first, so that the two never share the cores."""
+
+    def theirs(name):
+        peer = ONE_THREAD if side_by_side else "HiGHS"
+        return run_peer(peer, designs[name], seconds, times_of(name))
+
+    with ThreadPoolExecutor(2 if side_by_side else 1) as pool:
+        highs = dict(zip(designs, pool.map(theirs, designs), strict=True))
+    for name, design in designs.items():
+        yield name, ours(design, times_of(name), seconds), highs[name]
+
+
+def cells(result):
+    return [result.bound, "" if math.isinf(result.cost) else result.cost, f"{result.seconds:.1f}"]
+
+
+def report(rows, path):
+    columns = ("bound", "cover", "seconds")
+    head = ["problem", "known", *columns, *(f"HiGHS {column}" for column in columns)]
+    print(f"| {' | '.join(head)} |\n|---{'|--:' * 7}|")
+    proved, proved_by_peer, behind = 0, 0, []
+    with path.open("w", newline="", encoding="utf-8") as file:
+        table = csv.writer(file, lineterminator="\n")
+        table.writerow(head)
+        for name, own, peer in rows:
+            table.writerow(row := [name, KNOWN.get(name, ""), *cells(own), *cells(peer)])
+            print(f"| {' | '.join(map(str, row))} |", flush=True)
+            proved, proved_by_peer = proved + own.proved, proved_by_peer + peer.proved
+            if own.bound < peer.bound or own.cost > peer.cost:
+                behind.append(name)
+    print(f"\nProved: {proved}, and {proved_by_peer} by HiGHS.")
+    print(f"A worse bound or cover than HiGHS's: {', '.join(behind) or 'none'}.")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("folder", type=Path, nargs="?", help="of .hgr files")
+    parser.add_argument("--only", nargs="+", metavar="NAME")
+    parser.add_argument("--seconds", type=float, default=60, help="for each problem and solver")
+    parser.add_argument("--seed", type=int, default=0, help="of the shuffle")
+    parser.add_argument(
+        "--side-by-side", action="store_true", help="run two HiGHS at a time, on a thread each"
+    )
+    parser.add_argument("--table", type=Path, default=Path(__file__).with_suffix(".csv"))
+    asked = parser.parse_args()
+    if asked.folder:
+        names = asked.only or sorted(path.stem for path in asked.folder.glob("*.hgr"))
+        blocks = {name: read_design(asked.folder / f"{name}.hgr").blocks for name in names}
+    else:
+        blocks = {name: built(name) for name in asked.only or KNOWN}
+    designs = {name: shuffled(listed, asked.seed) for name, listed in blocks.items()}
+    # Time spent compiling counts against no limit, but would show in the seconds.
+    for name in ("covering-9-4-3", "pg5-2fold"):
+        ours(shuffled(built(name), 0), times_of(name), 5)
+    report(compare(designs, asked.seconds, asked.side_by_side), asked.table)

@@ -1,0 +1,1 @@
+"""Branch and bound on the linear relaxation, with symmetry and cuts."""

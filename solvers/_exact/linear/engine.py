@@ -1,0 +1,141 @@
+"""The linear engine: cuts and a few wide cases at the root, and then a tree for each case."""
+
+from collections.abc import Iterator
+from functools import cached_property, partial
+from threading import Event
+
+from kirkman._clock import Clock, OutOfTime
+from kirkman.solvers._exact.case import Case, Outcome, Step, encoded, whole
+from kirkman.solvers._exact.jobs import Work
+from kirkman.solvers._exact.linear.cuts import Cutter, Sum, either
+from kirkman.solvers._exact.linear.relaxed import Relaxed
+from kirkman.solvers._exact.linear.rows import rows_of
+from kirkman.solvers._exact.linear.stabilisers import Stabilisers
+from kirkman.solvers._exact.linear.tree import Setting, Tree
+from kirkman.solvers._problem import Problem
+from kirkman.solvers._run import Run
+
+MAX_POINTS = 2_000
+MAX_INCIDENCES = 300_000
+
+# With smaller orbits a cut has too few images to repay the search for it.
+LEAST_ORBIT = 16
+# To single out one of more images than this would give up too much of the group.
+MOST_PARTS = 32
+JOB_SECONDS = 0.5
+# A job's first node has no tableau to start from, so the job may last this many times as long.
+FIRST_NODES = 4
+
+
+def obstacle(problem: Problem) -> str | None:
+    """Why the problem is too large for a dense tableau, if it is."""
+    if problem.point_count > MAX_POINTS:
+        return f"the linear method is limited to {MAX_POINTS:,} points"
+    if len(problem.blocks.members) > MAX_INCIDENCES:
+        return f"the linear method is limited to {MAX_INCIDENCES:,} places in blocks"
+    return None
+
+
+class Linear:
+    """Branch and bound on the linear relaxation.
+
+    Its jobs take only cases that come from its own `split`: see `Stabilisers` for the reason.
+    With `every` it lists each cover within the budget, or an image of it.
+    """
+
+    name = "branch and bound"
+
+    def __init__(self, run: Run, every: bool = False, log: bool = False) -> None:
+        self._run, self._every, self._log = run, every, log
+        self._sums: list[Sum] = []
+
+    def exact_size(self, budget: int) -> bool:
+        return False
+
+    def work(self, budget: int, stop: Event | None) -> Work:
+        return partial(_work, self._setting, budget, stop)
+
+    def split(self, budget: int) -> Iterator[Step | Case | None]:
+        """Add cuts while the budget stands, and then branch on the sum over some part."""
+        case, parts = whole(self._run.problem), []
+        needless = not self._has_cuts or self._is_hopeless(case, budget)
+        for found in () if needless else self._all_sums():
+            if found is None:
+                yield None
+                continue
+            yield from found.steps
+            case = case._replace(rows=case.rows + found.rows)
+            if found.rows and self._is_hopeless(case, budget):
+                yield case
+                return
+            if 1 < len(found.images) <= MOST_PARTS and found.images.max() == 1:
+                parts.append(found)
+        if parts:
+            yield from self._by_lightest_part(case, budget, min(parts, key=_part_order))
+        else:
+            yield case
+
+    def _by_lightest_part(self, case: Case, budget: int, part: Sum) -> Iterator[Step | Case]:
+        """Either one part holds the fewest points that it can, or all of its images hold more."""
+        generators, added = self._run.symmetry.on_points, case.rows
+        for least in range(part.least + 1, part.images[0].sum() + 1):
+            if self._is_hopeless(case, budget):
+                break
+            step, ceiling, rows = either(part.images, least, generators)
+            yield step
+            yield case._replace(rows=(*added, ceiling))
+            added += rows
+            case = case._replace(rows=added)
+        yield case
+
+    def _is_hopeless(self, case: Case, budget: int) -> bool:
+        """A guess that the relaxation refutes the case. A job will show it exactly."""
+        problem = self._run.problem
+        relaxed = Relaxed(rows_of(problem, case), problem.costs, budget, self._run.clock.check)
+        return not relaxed.is_reusable(relaxed.solve(None, case.chosen, case.excluded))
+
+    def _all_sums(self) -> Iterator[Sum | None]:
+        """The sums hold at every budget, so each is bounded once, when it is first needed."""
+        yield from self._sums
+        for found in self._new_sums:
+            if found is not None:
+                self._sums.append(found)
+            yield found
+
+    @cached_property
+    def _has_cuts(self) -> bool:
+        return self._run.symmetry.largest_orbit >= LEAST_ORBIT
+
+    @cached_property
+    def _new_sums(self) -> Iterator[Sum | None]:
+        run = self._run
+        return Cutter(self._setting, run.symmetry.generators, run.clock.check).sums()
+
+    @cached_property
+    def _setting(self) -> Setting:
+        problem, symmetric = self._run.problem, len(self._run.symmetry.generators) > 0
+        stabilisers = Stabilisers(problem, symmetric, self._every)
+        return Setting(problem, stabilisers, self._every, self._log)
+
+
+def _part_order(part: Sum) -> tuple[int, int]:
+    return len(part.images), int(part.images[0].sum())
+
+
+def _work(setting: Setting, budget: int, stop: Event | None, case: Case, seconds: float) -> Outcome:
+    clock = Clock(None)
+
+    def check() -> None:
+        if clock.used > seconds or (stop is not None and stop.is_set()):
+            raise OutOfTime
+
+    tree = Tree(setting, case, budget, check)
+    try:
+        tree.advance()
+        until = max(JOB_SECONDS, FIRST_NODES * clock.used)
+        while tree.stack and (setting.every or not tree.covers) and clock.used < until:
+            check()
+            tree.advance()
+    except OutOfTime:
+        pass
+    return Outcome(tree.covers, tree.left, encoded(tree.steps) if setting.log else None, tree.nodes)

@@ -1,0 +1,56 @@
+"""The symmetry that is left in a case."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from kirkman.designs._incidence import Indices
+from kirkman.designs._symmetry.bliss import LeviGraph, orbits
+from kirkman.solvers._exact.case import Row
+from kirkman.solvers._group import block_colours, point_colours
+from kirkman.solvers._problem import Points, Problem
+
+
+class Subgroup:
+    """Permutations of the points, and for each point the least one in its orbit."""
+
+    def __init__(self, generators: Indices) -> None:
+        self.generators, self.orbit = generators, orbits(generators)
+        self.trivial = len(generators) == 0
+
+    def closure(self, points: Points) -> Points:
+        """These points and all their images."""
+        met = np.zeros(len(points), dtype=bool)
+        met[self.orbit[points]] = True
+        return met[self.orbit]
+
+
+class Stabilisers:
+    """Finds subgroups of a problem's group. Unless it is `symmetric`, they are taken as trivial.
+
+    In a refutation, whatever a second branch adds is a consequence of the case, since the first
+    has no cover. So a symmetry need keep only what first branches assume: the chosen points, as a
+    set, and the ceilings (Margot, 2002). When `every` cover is listed, second branches assume
+    too. Chosen points then stay in place, so each group lies in those above it and keeps all that
+    they did.
+    """
+
+    def __init__(self, problem: Problem, symmetric: bool, every: bool) -> None:
+        self._graph = LeviGraph(problem.blocks) if symmetric else None
+        self._points, self._blocks = point_colours(problem), block_colours(problem)
+        count = problem.point_count
+        self._marks = np.arange(count) * ~problem.required if every else np.zeros(count, np.intp)
+
+    def keeping(self, chosen: Points, ceilings: Sequence[Row]) -> Subgroup:
+        count = len(chosen)
+        if self._graph is None:
+            return Subgroup(np.empty((0, count), dtype=np.intp))
+        colours = self._points
+        marks = [np.bincount(row.points, row.coefficients, count) for row in ceilings]
+        for mark in [*marks, chosen * (self._marks + 1)]:
+            colours = _ranks(colours) * count + _ranks(mark)
+        return Subgroup(self._graph.generators(colours, self._blocks)[:, :count])
+
+
+def _ranks(values: Indices) -> Indices:
+    return np.unique(values, return_inverse=True)[1]

@@ -1,0 +1,274 @@
+"""The linear engine against brute force, and its steps against the checker."""
+
+import json
+import math
+import pickle
+import random
+from fractions import Fraction
+from itertools import combinations, product
+from threading import Event
+
+import numpy as np
+import pytest
+
+from kirkman._clock import Clock
+from kirkman.designs import Design
+from kirkman.proofs import verify
+from kirkman.solvers._bounds.packing import weigh as weigh_blocks
+from kirkman.solvers._bounds.relaxation import DENOMINATOR, Relaxation
+from kirkman.solvers._certificates.writing import _claim
+from kirkman.solvers._exact.case import Case, encoded, whole
+from kirkman.solvers._exact.linear import engine, relaxed, simplex, tree
+from kirkman.solvers._exact.linear.engine import Linear, obstacle
+from kirkman.solvers._exact.linear.rows import rows_of, weigh
+from kirkman.solvers._question import ask
+from kirkman.solvers._run import Run
+
+pytestmark = pytest.mark.slow
+
+CENT = Fraction(1, 100)
+
+
+def question_of(design, costs=None, required=(), forbidden=(), times=1, cap=None, subgroup=None):
+    return ask(design, costs, required, forbidden, times, cap, False, subgroup)
+
+
+def new_engine(question, every=False):
+    return Linear(Run(question.problem, Clock(None), 0, None), every=every, log=True)
+
+
+def decide(linear, budget, every=False):
+    """The covers met within a budget, and the parts of the case analysis."""
+    listed = [part for part in linear.split(budget) if part is not None]
+    steps = [["later"] if isinstance(part, Case) else part for part in listed]
+    cases = [part for part in listed if isinstance(part, Case)]
+    pending = [(f".{place}", case) for place, case in enumerate(cases)]
+    work = pickle.loads(pickle.dumps(linear.work(budget, None)))
+    covers, parts = [], [["", json.loads(encoded(steps)), []]]
+    while pending and (every or not covers):
+        name, case = pending.pop()
+        outcome = work(case, math.inf)
+        covers += outcome.covers
+        parts.append([name, json.loads(outcome.log), list(outcome.covers)])
+        pending += [(f"{name}.{place}", left) for place, left in enumerate(outcome.left)]
+    return covers, parts
+
+
+def assert_checks(claim, parts):
+    proof = json.loads(encoded([claim | {"argument": {"kind": "cases", "parts": parts}}]))[0]
+    verdict = verify(proof)
+    assert verdict.valid, verdict.statement
+
+
+def assert_refutes(question, linear, budget):
+    covers, parts = decide(linear, budget)
+    assert not covers
+    assert_checks(_claim(question, "bound", None, budget + 1), [part[:2] for part in parts])
+    return [step for part in parts for step in part[1]]
+
+
+def all_covers(problem):
+    count = problem.point_count
+    sets = (np.arange(2**count)[:, None] >> np.arange(count) & 1).astype(bool)
+    table = np.zeros((count, len(problem.blocks)), dtype=int)
+    np.add.at(table, (problem.blocks.members, problem.blocks.owners), 1)
+    held = sets @ table
+    good = ((problem.needs <= held) & (held <= problem.caps)).all(axis=1)
+    good &= sets[:, problem.required].all(axis=1) & ~sets[:, problem.forbidden].any(axis=1)
+    return sets[good]
+
+
+def closure(start, generators):
+    """The images of a tuple of points."""
+    reached, seen = [start], {start}
+    for known in reached:
+        new = {tuple(images[point] for point in known) for images in generators} - seen
+        reached += new
+        seen |= new
+    return reached
+
+
+def random_generators(rng):
+    """A torus with a reflection, or a symmetric group on the pairs of five things."""
+    if rng.random() < 0.3:
+        pairs = list(combinations(range(5), 2))
+        moves = (1, 0, 2, 3, 4), (1, 2, 3, 4, 0)
+        return [[pairs.index(tuple(sorted((m[a], m[b])))) for a, b in pairs] for m in moves]
+    rows, width = rng.choice([(1, 11), (1, 13), (2, 6), (3, 4), (2, 7), (3, 3), (2, 5)])
+    cells = list(product(range(rows), range(width)))
+    moves = [(1, 0, 1), (0, 1, 1), (0, 0, -1)]
+    return [
+        [(x + down) % rows * width + (sign * y + right) % width for x, y in cells]
+        for down, right, sign in rng.sample(moves, rng.choice([2, 3, 3]))
+    ]
+
+
+def random_question(seed, with_subgroup=True):
+    rng = random.Random(seed)
+    generators = random_generators(rng)
+    points, bounds = range(len(generators[0])), {}
+    for _ in range(rng.randint(1, 3)):
+        size = rng.randint(2, 5)
+        need = min(rng.choice([0, 1, 1, 1, 2, 2]), size - 1)
+        cap = rng.choice([size, size, size, size - 1, need + 1, need])
+        for image in closure(tuple(rng.sample(points, size)), generators):
+            bounds.setdefault(tuple(sorted(image)), (need, cap))
+    costs = None
+    if rng.random() < 0.4:
+        prices = rng.choice([[0, 1, 2], [1, 2, 3], [CENT, 7, 6 * 10**11, 6 * 10**11 + CENT]])
+        costs = dict.fromkeys(points, prices[1])
+        costs |= {point: rng.choice(prices) for point in rng.sample(points, rng.choice([1, 2, 9]))}
+    first, second = rng.sample(points, 2)
+    required, forbidden = [first] * (rng.random() < 0.2), [second] * (rng.random() < 0.2)
+    subgroup = [dict(enumerate(generators[0]))] if with_subgroup and rng.random() < 0.25 else None
+    needs, caps = map(list, zip(*bounds.values(), strict=True))
+    design = Design(list(bounds), points=points)
+    return question_of(design, costs, required, forbidden, needs, caps, subgroup)
+
+
+@pytest.fixture(params=["with cuts", "in slices", "with poor floats"])
+def manner(request, monkeypatch):
+    """Treat small problems as large ones, in three ways."""
+    if request.param == "with cuts":
+        monkeypatch.setattr(engine, "LEAST_ORBIT", 2)
+    elif request.param == "in slices":
+        monkeypatch.setattr(engine, "JOB_SECONDS", 0)
+        monkeypatch.setattr(engine, "FIRST_NODES", 0)
+        monkeypatch.setattr(tree, "_CELLS_KEPT", 0)
+    else:
+        rng = np.random.default_rng(0)
+
+        def solve(*arguments):
+            found = simplex.solve(*arguments)
+            noise = rng.choice([1, 1, 1, 0, -1, 1.3, 1e30, np.nan], len(found.weights))
+            return found._replace(weights=found.weights * noise, shares=found.shares.round())
+
+        monkeypatch.setattr(relaxed, "solve", solve)
+        monkeypatch.setattr(engine, "LEAST_ORBIT", 2)
+
+
+SEEDS = range(60)
+
+
+def test_minimum_agrees_with_brute_force_and_checker(manner):
+    kinds = set()
+    for seed in SEEDS:
+        question = random_question(seed)
+        problem, linear = question.problem, new_engine(question)
+        costs = all_covers(problem) @ problem.costs
+        kinds |= {"repeats"} if problem.has_repeats else set()
+        if not len(costs):
+            kinds.add("none")
+            assert_refutes(question, linear, problem.cost(~problem.forbidden))
+            continue
+        least = int(costs.min())
+        if least:
+            kinds |= {step[0] for step in assert_refutes(question, linear, least - 1)}
+        covers, _ = decide(linear, least)
+        assert covers, seed
+        assert problem.is_cover(covers[0]) and problem.cost(covers[0]) == least
+    assert {"repeats", "none", "packing", "orbit", "split"} <= kinds
+
+
+def test_lists_agree_with_brute_force_and_checker(manner):
+    for seed in SEEDS:
+        question = random_question(seed, with_subgroup=False)
+        problem, covers = question.problem, all_covers(question.problem)
+        generators = Run(problem, Clock(None), 0, None).symmetry.on_points.tolist()
+        if not len(covers):
+            continue
+        least = int((covers @ problem.costs).min())
+        covers = covers[covers @ problem.costs == least]
+        found, parts = decide(new_engine(question, every=True), least, every=True)
+        classes = [np.flatnonzero(cover).tolist() for cover in found]
+        assert images_of(classes, generators) == {frozenset(np.flatnonzero(c)) for c in covers}
+        places = iter(range(len(found)))
+        parts = [[name, steps, [[next(places), None] for _ in met]] for name, steps, met in parts]
+        claim = _claim(question, "count", found[0], least)
+        assert_checks(claim | {"count": len(covers), "classes": classes}, parts)
+
+
+def images_of(sets, generators):
+    reached = {frozenset(points) for points in sets}
+    queue = list(reached)
+    for known in queue:
+        new = {frozenset(images[point] for point in known) for images in generators} - reached
+        queue += new
+        reached |= new
+    return reached
+
+
+def turan(vertices):
+    return [list(combinations(four, 3)) for four in combinations(range(vertices), 4)]
+
+
+def covering(v, k, t):
+    wholes = list(combinations(range(v), k))
+    return [[w for w in wholes if set(part) <= set(w)] for part in combinations(range(v), t)]
+
+
+def balls(letters, length):
+    words = list(product(range(letters), repeat=length))
+    return [[b for b in words if sum(map(int.__ne__, a, b)) <= 1] for a in words]
+
+
+# The minima are those of OEIS A140462, A000983 and A004044, and of Mills for pairs.
+@pytest.mark.parametrize(
+    ("blocks", "minimum", "most_steps"),
+    [
+        (turan(8), 20, 100),
+        (turan(10), 45, 6000),
+        (covering(10, 4, 2), 9, 200),
+        (balls(2, 6), 12, 200),
+        (balls(3, 4), 9, 3),
+    ],
+)
+def test_classical_minima_have_short_proofs(blocks, minimum, most_steps):
+    question = question_of(Design(blocks))
+    linear = new_engine(question)
+    assert len(assert_refutes(question, linear, minimum - 1)) <= most_steps
+    covers, _ = decide(linear, minimum)
+    assert question.problem.is_cover(covers[0]) and covers[0].sum() == minimum
+
+
+def test_cuts_hold_the_minima_of_smaller_problems():
+    """Seven vertices need 12 triples, where rounding gives only 11."""
+    cases = [p for p in new_engine(question_of(Design(turan(9)))).split(29) if isinstance(p, Case)]
+    rows = {(len(row.points), row.least) for row in cases[-1].rows if set(row.coefficients) == {1}}
+    assert {(10, 3), (35, 12)} <= rows
+
+
+def test_a_stopped_job_hands_its_case_back():
+    question, stop = question_of(Design(turan(10))), Event()
+    stop.set()
+    outcome = new_engine(question).work(44, stop)(whole(question.problem), math.inf)
+    assert outcome.steps <= 1 and outcome.left and not outcome.covers
+
+
+def test_weights_are_exact_at_the_largest_costs():
+    """Three pairs, and costs that differ in their fifteenth digit."""
+    price = 333_333_333_333_331
+    design = Design([[0, 1], [1, 2], [0, 2]])
+    costs = {point: Fraction(price + 2 * (point == 2), 1000) for point in range(3)}
+    problem = question_of(design, costs).problem
+    rows, nothing = rows_of(problem, whole(problem)), np.zeros(3, dtype=bool)
+    guess = np.array([price / 2 - 1, price / 2 + 1, price / 2 + 1, 0, 0, 0])
+    bound = (3 * price + 2) // 2
+    assert weigh(rows, guess, problem.costs, bound - 1000, nothing, nothing).refutes
+    for factor in (1, 1e3, 1e6, 1e200):
+        assert not weigh(rows, guess * factor, problem.costs, bound + 1, nothing, nothing).refutes
+
+
+def test_size_limit_is_named():
+    assert obstacle(question_of(Design(turan(6))).problem) is None
+    path = Design([[point, point + 1] for point in range(engine.MAX_POINTS)])
+    assert "2,000 points" in obstacle(question_of(path).problem)
+
+
+def test_root_relaxation_takes_a_need_for_each_block():
+    design = Design([[0, 1, 2], [2, 3, 4], [4, 5, 0], [1, 3]])
+    problem = question_of(design, times=[2, 2, 1, 0], cap=[2, 3, 3, 1]).problem
+    shares, weights = Relaxation(problem).solve(whole(problem), 10)
+    assert shares.sum() == pytest.approx(3)
+    assert weigh_blocks(problem, whole(problem), weights, DENOMINATOR).bound == 3
+    assert Relaxation(problem).solve(whole(problem), 0) is None
