@@ -19,7 +19,7 @@ from pathlib import Path
 
 from peers import ONE_THREAD, Result, run_peer
 
-from kirkman.designs import Design, projective_plane, read_design
+from kirkman.designs import Design, projective_space, read_design
 from kirkman.solvers import minimum_cover
 
 # The least sizes known. Queens: OEIS A075458. Football pools: A004044. Binary codes: A000983.
@@ -91,7 +91,7 @@ def built(name):
         case "turan-N":
             return turan(*numbers)
         case "pgN-Nfold":
-            return projective_plane(numbers[0]).blocks
+            return projective_space(2, numbers[0]).blocks
     raise SystemExit(f"no problem is called {name}")
 
 
