@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Hashable, Sequence
-from difflib import get_close_matches
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kirkman import InputError, Interrupted
-from kirkman._arguments import one_of, shown, whole_number
-from kirkman._files import check_distinct, located
-from kirkman.cli._app import INTERRUPTED, AsJson, Plot, Seed, TimeLimit, app
+from kirkman import InputError, Interrupted, KirkmanError
+from kirkman._arguments import one_of, whole_number
+from kirkman._files import check_distinct
+from kirkman.cli._app import BAD_INPUT, INTERRUPTED, AsJson, Plot, Seed, TimeLimit, app
+from kirkman.cli._players import NameColumn, NameReader, Only, PremiumColumn, roster_from
 from kirkman.cli._terminal import plain, progress_display, say_json, warn
 
 if TYPE_CHECKING:
@@ -28,25 +29,57 @@ def schedule_command(
         Path | None,
         typer.Option(metavar="FILE", help="One name a line, or a CSV or .xlsx with a name column."),
     ] = None,
+    name_column: NameColumn = None,
+    premium_column: PremiumColumn = None,
+    only: Only = None,
     rounds: Annotated[
         int | None,
         typer.Option(metavar="R", help="Rounds in all. By default, the most without a repeat."),
     ] = None,
     byes: Annotated[
-        bool, typer.Option("--byes", help="Keep tables full; leftover players sit out in turn.")
-    ] = False,
+        bool | None,
+        typer.Option(
+            "--byes/--no-byes", help="Keep tables full; leftover players sit out in turn."
+        ),
+    ] = None,
     apart: Annotated[
         list[str] | None,
         typer.Option(metavar="A,B", help="Players who must never meet. Repeatable."),
     ] = None,
+    together: Annotated[
+        list[str] | None,
+        typer.Option(metavar="A,B", help="Players who always share a table. Repeatable."),
+    ] = None,
+    pin: Annotated[
+        list[str] | None,
+        typer.Option(metavar="A=TABLE", help="A player who stays at one table. Repeatable."),
+    ] = None,
+    spread: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="Players with the same entry meet seldom."),
+    ] = None,
+    max_hosts: Annotated[
+        int | None, typer.Option(metavar="N", help="At most N hosts, even if that costs repeats.")
+    ] = None,
+    all_meet: Annotated[
+        bool | None,
+        typer.Option("--all-meet/--no-all-meet", help="Everyone meets, in the fewest rounds."),
+    ] = None,
     played: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Replan: keep these rounds as they were.")
+        Path | None, typer.Option(metavar="FILE", help="Replan: keep these rounds and their rules.")
     ] = None,
     keep: Annotated[
-        int | None, typer.Option(metavar="N", help="Keep only the first N rounds of --played.")
+        int | None, typer.Option(metavar="N", help="Only the first N rounds of --played are over.")
     ] = None,
+    no_rules: Annotated[
+        bool, typer.Option("--no-rules", help="Ignore the rules that --played carries.")
+    ] = False,
     drop: Annotated[
         list[str] | None, typer.Option(metavar="A,B", help="Players to leave out. Repeatable.")
+    ] = None,
+    replace: Annotated[
+        list[str] | None,
+        typer.Option(metavar="OLD=NEW", help="Change one name in the rounds to come. Repeatable."),
     ] = None,
     output: Annotated[
         list[Path] | None,
@@ -55,42 +88,52 @@ def schedule_command(
     format: Annotated[
         str | None, typer.Option(metavar="F", help="Print text, markdown, csv, json or html.")
     ] = None,
-    title: Annotated[str, typer.Option(help="The event's name, for headings.")] = "",
+    title: Annotated[str | None, typer.Option(help="The event's name, for headings.")] = None,
     plot: Plot = None,
     time_limit: TimeLimit = 5,
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
     """Seat players at tables, with the fewest repeats and the fewest hosts."""
-    from kirkman.tournaments import format_schedule, read_schedule, schedule, write_schedule
+    from kirkman.tournaments import format_schedule, read_schedule, schedule
 
-    if keep is not None and played is None:
-        raise InputError("--keep needs --played FILE, the schedule whose rounds it keeps")
+    if played is None and (keep is not None or replace):
+        needy = "--replace" if keep is None else "--keep"
+        raise InputError(f"{needy} needs --played FILE, the schedule whose rounds are kept")
     format = _printed_format(format, as_json)
-    _check_outputs(output or [], plot, roster)
-    entered = _entered(players, roster)
+    formats = {format, *_checked_outputs(output or [], plot, roster, played)}
     past = read_schedule(played) if played else None
-    present, premium = _present(entered, drop or [])
+    entered = _entered(players, roster_from(roster, name_column, premium_column, only), past)
+    known = [*entered.players, *(past.design.points if past else ())]
+    substitutes = NameReader(known).substitutes(replace or [])
+    names = NameReader([*substitutes.values(), *known])
+    dropped = [player for text in drop or () for player in names.listed("--drop", text)]
+    gone = {*dropped, *substitutes}
+    present = [p for p in dict.fromkeys([*entered.players, *substitutes.values()]) if p not in gone]
     if past:
-        _tell_changes(past, present)
-    groups = _kept_apart(apart or [], entered.players, set(present))
-    if plot:
-        from kirkman.plots._schedule import check_plot_size
-
-        check_plot_size(len(present), rounds or 1)
+        _tell_changes(past, keep, present)
+    _check_sizes(len(present), table_size, rounds, past, keep, "html" in formats, plot)
 
     status = 0
     try:
         with progress_display() as progress:
             result = schedule(
-                present,
+                entered,
                 table_size,
                 rounds,
-                premium=premium,
                 byes=byes,
-                apart=groups,
+                apart=names.groups("--apart", apart),
+                together=names.groups("--together", together),
+                pin=names.pins(pin),
+                spread=spread,
+                max_hosts=max_hosts,
+                all_meet=all_meet,
+                title=title,
                 played=past,
                 keep=keep,
+                keep_rules=not no_rules,
+                drop=dropped,
+                replace=substitutes,
                 time_limit=time_limit,
                 seed=seed,
                 progress=progress,
@@ -103,14 +146,10 @@ def schedule_command(
 
     # Files come first, since a closed pipe ends the command. If one fails, the answer still shows.
     try:
-        for path in output or ():
-            write_schedule(result, path, title=title)
-            warn(f"Wrote {path}")
-        if plot:
-            _draw(result, plot, title)
+        all_written = _write_files(result, output or [], plot)
     finally:
-        _print(format_schedule(result, format, title=title))
-    raise typer.Exit(status)
+        _print(format_schedule(result, format))
+    raise typer.Exit(status if all_written else BAD_INPUT)
 
 
 def _printed_format(format: str | None, as_json: bool) -> str:
@@ -122,43 +161,55 @@ def _printed_format(format: str | None, as_json: bool) -> str:
     return chosen
 
 
-def _check_outputs(outputs: list[Path], plot: Path | None, roster: Path | None) -> None:
+def _checked_outputs(
+    outputs: list[Path], plot: Path | None, roster: Path | None, played: Path | None
+) -> list[str]:
+    """The formats of the files to write, if they can be written and would destroy no input."""
     from kirkman.plots._figure import picture_format
     from kirkman.tournaments._pages.export import output_format
 
-    for path in outputs:
-        output_format(path)
-    check_distinct(roster, *outputs)
+    formats = [output_format(path) for path in outputs]
     if plot:
         picture_format(plot)
+    check_distinct(roster, *outputs, plot)
+    for path in *outputs, plot:
+        # A JSON schedule can be brought up to date in place, as the new one keeps its past.
+        if played and not (path and path.suffix.lower() == played.suffix.lower() == ".json"):
+            check_distinct(played, path)
+    return formats
 
 
-def _entered(players: int | None, roster: Path | None) -> Roster:
-    from kirkman.tournaments import Roster, read_roster
-    from kirkman.tournaments._request import MAX_PLAYERS
+def _entered(players: int | None, roster: Roster | None, past: ScheduleFile | None) -> Roster:
+    """The roster, or numbers, or those who are still in the played schedule."""
+    from kirkman.tournaments import Roster
+    from kirkman.tournaments._names import MAX_PLAYERS
 
+    if players is None and roster is None and past:
+        staying = _still_there(past)
+        return Roster(tuple(player for player in past.design.points if player in staying))
     if (players is None) == (roster is None):
         raise InputError("give either --players N or --roster FILE")
-    if roster:
-        return read_roster(roster)
+    if roster is not None:
+        return roster
     return Roster(tuple(range(1, whole_number("--players", players, 2, MAX_PLAYERS) + 1)))
 
 
-def _present(entered: Roster, drop: list[str]) -> tuple[list[Hashable], list[Hashable] | None]:
-    """Who plays the planned rounds, and who of them is premium already."""
-    gone = {player for text in drop for player in _named("--drop", text, entered.players)}
-    present = [player for player in entered.players if player not in gone]
-    if entered.premium is None:
-        return present, None
-    return present, [player for player in entered.premium if player not in gone]
+def _still_there(past: ScheduleFile) -> set[Hashable]:
+    if past.byes and past.design.rounds:
+        return set(past.byes[-1]).union(*past.design.rounds[-1])
+    return set(past.design.points)
 
 
-def _tell_changes(past: ScheduleFile, now: Sequence[Hashable]) -> None:
-    """Show a misspelled name, or one who left at an earlier replan and is still on the roster."""
+def _tell_changes(past: ScheduleFile, keep: int | None, now: Sequence[Hashable]) -> None:
+    """Show a forgotten --keep, a misspelled name, or one who left and is still on the roster."""
     from kirkman.designs._formats.sheets.lists import quoted
 
-    present, before = set(now), set(past.design.points)
-    last = set(past.byes[-1]).union(*(past.design.rounds or ())[-1]) if past.byes else before
+    if keep is None and past.design.rounds:
+        warn(
+            f"Taking every round as played ({len(past.design.rounds):,} in all); "
+            "if only the first N were, give --keep N."
+        )
+    present, before, last = set(now), set(past.design.points), _still_there(past)
     for change, names in (
         ("Left", [player for player in past.design.points if player not in present]),
         ("Joined", [player for player in now if player not in before]),
@@ -168,42 +219,60 @@ def _tell_changes(past: ScheduleFile, now: Sequence[Hashable]) -> None:
             warn(f"{change}: {', '.join(map(quoted, names))}")
 
 
-def _kept_apart(
-    apart: list[str], entered: Sequence[Hashable], present: set[Hashable]
-) -> list[list[Hashable]]:
-    """The groups of --apart, less those whom --drop leaves out."""
-    groups = [_named("--apart", text, entered) for text in apart]
-    if any(len(set(group)) < 2 for group in groups):
-        raise InputError("--apart needs two or more different players, as in --apart A,B")
-    remaining = ([player for player in group if player in present] for group in groups)
-    return [group for group in remaining if len(set(group)) > 1]
+def _check_sizes(
+    players: int,
+    table_size: int,
+    rounds: int | None,
+    past: ScheduleFile | None,
+    keep: int | None,
+    page: bool,
+    plot: Path | None,
+) -> None:
+    """Refuse a page or a picture that would be too large, before any time goes into planning."""
+    from kirkman.designs._families.resolvable import longest_rounds
+    from kirkman.plots._schedule import check_plot_size
+    from kirkman.tournaments._pages.web import check_page_size
+
+    if not (page or plot) or not 2 <= table_size <= players:
+        return
+    if past and rounds is None:
+        published = len(past.design.rounds or ())
+        rounds = published if keep is not None and keep < published else None
+    if plot:
+        check_plot_size(players, rounds or 1)
+    if page:
+        if rounds is None and players % table_size == 0 and not past:
+            rounds = longest_rounds(players, table_size)
+        # Otherwise the length is not known yet, and may be all that counting allows.
+        check_page_size(players, rounds or (players - 1) // (table_size - 1))
 
 
-def _named(option: str, text: str, players: Sequence[Hashable]) -> list[Hashable]:
-    """The players that an option lists, in any letter case."""
-    from kirkman.designs._formats.sheets.cells import folded
-    from kirkman.designs._formats.sheets.lists import split_names
+def _write_files(result: Schedule, outputs: list[Path], plot: Path | None) -> bool:
+    """Write all that can be written, and say whether that was everything."""
+    from kirkman.tournaments import write_schedule
 
-    known = {folded(player): player for player in players}
-    if folded(text) in known:
-        return [known[folded(text)]]
-    with located(option):
-        names = [name for name, _ in split_names(text, ",")]
-        for name in names:
-            if folded(name) not in known:
-                close = get_close_matches(folded(name), known, 1)
-                hint = f"; did you mean {shown(known[close[0]])}?" if close else ""
-                raise InputError(f"{shown(name)} is not one of the players{hint}")
-    return [known[folded(name)] for name in names]
+    jobs: list[tuple[Path, Callable[[Path], None]]] = []
+    jobs += [(path, partial(write_schedule, result)) for path in outputs]
+    if plot:
+        jobs.append((plot, partial(_draw, result)))
+    all_written = True
+    for path, write in jobs:
+        try:
+            write(path)
+        except KirkmanError as error:
+            warn(f"error: {error}")
+            all_written = False
+        else:
+            warn(f"Wrote {path}")
+    return all_written
 
 
-def _draw(result: Schedule, path: Path, title: str) -> None:
+def _draw(result: Schedule, path: Path) -> None:
     from kirkman.plots._figure import save_figure
     from kirkman.plots._schedule import plot_schedule
 
     with warnings.catch_warnings(record=True, action="always") as caught:
-        save_figure(plot_schedule(result, title=title), path)
-    warn(f"Wrote {path}")
+        save_figure(plot_schedule(result), path)
     if any("missing from font" in str(warning.message) for warning in caught):
         warn("Some letters are in no installed font; an .html page leaves them to the browser.")
 
@@ -219,6 +288,9 @@ def check_command(
     roster: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Who should play, and who is premium.")
     ] = None,
+    name_column: NameColumn = None,
+    premium_column: PremiumColumn = None,
+    only: Only = None,
     format: Annotated[
         str | None,
         typer.Option(metavar="F", help="json, csv or text. By default, the extension tells."),
@@ -226,9 +298,10 @@ def check_command(
     as_json: AsJson = False,
 ) -> None:
     """Report repeats, pairs that never meet, byes, seat balance and tables without a host."""
-    from kirkman.tournaments import check_schedule, read_roster, read_schedule
+    from kirkman.tournaments import check_schedule, read_schedule
 
-    report = check_schedule(read_schedule(file, format), read_roster(roster) if roster else None)
+    found = read_schedule(file, format)
+    report = check_schedule(found, roster_from(roster, name_column, premium_column, only))
     if as_json:
         say_json(report.to_dict())
     else:

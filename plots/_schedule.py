@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len
 
 from kirkman import InputError
-from kirkman.designs._formats.sheets.cells import tidy
 from kirkman.plots._figure import ACCENT, FAINT, INK, new_figure
 from kirkman.plots._text import Pen, short
 
@@ -16,7 +15,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    from kirkman.tournaments import Schedule
+    from kirkman.designs import Design
+    from kirkman.tournaments import Schedule, ScheduleFile
 
 MAX_PLAYERS = 300
 MAX_ROUNDS = 60
@@ -27,42 +27,48 @@ _LONGEST_NAME = 24
 _LINE, _GAP, _MARGIN, _LETTER = 0.2, 0.1, 0.85, 0.075
 
 
-def plot_schedule(schedule: Schedule, *, title: str = "") -> Figure:
+def plot_schedule(schedule: Schedule | ScheduleFile | Design, *, title: str = "") -> Figure:
     """Draw a column for each round and a box for each table, with its host on a red band.
 
-    The limits are 300 players, 60 rounds and 3,000 seats (players times rounds).
+    The schedule may have been planned or read. The limits are 300 players, 60 rounds and 3,000
+    seats (players times rounds).
     """
-    check_plot_size(len(schedule.design.points), len(schedule.rounds))
-    names = {player: short(player, _LONGEST_NAME) for player in schedule.design.points}
+    from kirkman.tournaments._pages.listing import listing_of
+
+    listing = listing_of(schedule, title)
+    rounds, premium = listing.rounds, set(listing.premium)
+    check_plot_size(len(listing.design.points), len(rounds))
+    names = {player: short(player, _LONGEST_NAME) for player in listing.design.points}
     column = max(0.95, _LETTER * max(map(cell_len, names.values())) + 0.3)
-    row = _LINE * max(map(len, schedule.design.blocks)) + _GAP
-    tables = max(map(len, schedule.rounds))
-    byes = schedule.byes
-    width = max(5.0, _MARGIN + column * len(schedule.rounds))
-    height = tables * row + _LINE * max(map(len, byes))
+    row = _LINE * max(map(len, listing.design.blocks)) + _GAP
+    tables = max(len(round_.tables) for round_ in rounds)
+    byes = max(len(round_.byes) for round_ in rounds)
+    width = max(5.0, _MARGIN + column * len(rounds))
+    height = tables * row + _LINE * byes
 
     figure = new_figure(width + 0.1, height + 1.1)
     axes = figure.add_subplot(xlim=(0, width), ylim=(height, -1.0))
     axes.set_axis_off()
     pen = _Column(axes, column - _GAP)
-    heading = tidy(title) or f"{len(schedule.players)} players, {len(schedule.premium)} hosts"
+    hosts = f", {len(premium)} hosts" if premium else ""
+    heading = listing.title or f"{len(listing.players)} players{hosts}"
     pen.write(0, -0.83, short(heading, int(width / 0.12)), size=13, bold=True)
-    pen.write(0, -0.56, "Premium players are bold. The one on red opens the table.", size=8.5)
+    if premium:
+        pen.write(0, -0.56, "Premium players are bold. The one on red hosts the table.", size=8.5)
     for number in range(tables):
         pen.write(0, number * row + (row - _GAP) / 2, f"Table {number + 1}")
-    if any(byes):
+    if byes:
         pen.write(0, tables * row + _LINE / 2, "Sitting out")
-    premium = set(schedule.premium)
-    for index, (round_, hosts) in enumerate(zip(schedule.rounds, schedule.hosts, strict=True)):
+    for index, round_ in enumerate(rounds):
         left = _MARGIN + index * column
-        done = " ✓" if index < schedule.played_rounds else ""
+        done = " ✓" if round_.played else ""
         pen.write(left + _GAP / 2, -0.17, f"Round {index + 1}{done}", bold=True)
-        for number, (table, host) in enumerate(zip(round_, hosts, strict=True)):
+        for number, (_, table, host) in enumerate(round_.tables):
             pen.box(left, number * row, len(table), FAINT, filled=False)
             if host is not None:
                 pen.box(left, number * row + _LINE * table.index(host), 1, ACCENT, filled=True)
             pen.seats(left, number * row, [(names[p], p in premium, p == host) for p in table])
-        pen.seats(left, tables * row, [(names[p], p in premium, False) for p in byes[index]])
+        pen.seats(left, tables * row, [(names[p], p in premium, False) for p in round_.byes])
     return figure
 
 

@@ -98,3 +98,54 @@ def every_schedule(count, sizes, rounds, played=(), apart=()):
     covers = np.array([[all(g & set(t) for t in tables) for g in groups] for tables in options])
     hosts = np.array([len(group) for group in groups])[covers[chosen].all(axis=1).argmax(axis=1)]
     return (new - old).sum(axis=1), (new**2 - old**2).sum(axis=1), hosts
+
+
+def table_sizes(count, size, byes):
+    if byes or size == 2:
+        return [size] * (count // size)
+    tables = -(-count // size)
+    return [len(range(table, count, tables)) for table in range(tables)]
+
+
+def keeps_pairs(tables, apart, together):
+    """Whether a round keeps these groups apart and together; a bye counts as one more table."""
+    table_of = {player: number for number, table in enumerate(tables) for player in table}
+    return all(len(set(table) & set(group)) < 2 for table in tables for group in apart) and all(
+        len({table_of.get(player) for player in group}) == 1 for group in together
+    )
+
+
+def unmet(rounds, players):
+    return {frozenset(pair) for pair in combinations(players, 2)} - meetings(rounds).keys()
+
+
+def club_meetings(rounds, clubs):
+    met = meetings(rounds)
+    return sum(met[frozenset(pair)] for club in clubs for pair in combinations(club, 2))
+
+
+def fewest_hosts(rounds, players):
+    tables = [set(table) for tables in rounds for table in tables]
+    groups = (hosts for count in range(len(players) + 1) for hosts in combinations(players, count))
+    return len(next(hosts for hosts in groups if all(t.intersection(hosts) for t in tables)))
+
+
+def byes_are_fair(rounds, byes_before):
+    """Whether no bye could go to someone who plays in more rounds and has had two fewer in all."""
+    byes = {p: sum(all(p not in t for t in tables) for tables in rounds) for p in byes_before}
+    total = {p: byes[p] + byes_before[p] for p in byes}
+    givers = [total[p] for p in byes if byes[p]]
+    takers = [total[p] for p in byes if byes[p] < len(rounds)]
+    return not givers or max(givers) <= min(takers) + 1
+
+
+def every_plan(players, sizes, rounds, byes_before, apart, together, max_hosts):
+    """Every choice of rounds that keeps the rules, in one order."""
+    options = [
+        tables for tables in seatings(players, sizes) if keeps_pairs(tables, apart, together)
+    ]
+    return [
+        plan
+        for plan in combinations_with_replacement(options, rounds)
+        if byes_are_fair(plan, byes_before) and fewest_hosts(plan, players) <= max_hosts
+    ]

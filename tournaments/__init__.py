@@ -6,10 +6,12 @@ from kirkman.tournaments._pages.export import format_schedule, write_schedule
 from kirkman.tournaments._planner import schedule
 from kirkman.tournaments._reading import read_schedule
 from kirkman.tournaments._roster import Roster, read_roster
+from kirkman.tournaments._rules import Rules
 from kirkman.tournaments._schedule import Schedule
 
 __all__ = [
     "Roster",
+    "Rules",
     "Schedule",
     "ScheduleCheck",
     "ScheduleFile",

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from kirkman import InputError
 from kirkman._arguments import shown
 from kirkman.designs import Design
+from kirkman.designs._design import incidence_of
 from kirkman.designs._formats.sheets.lists import quoted
 from kirkman.designs._formats.sheets.seating import ScheduleFile
 from kirkman.tournaments._reading import as_schedule_file
@@ -37,12 +39,13 @@ class ScheduleCheck:
         unmet_pairs: The number of pairs that never meet.
         unmet: The first 1,000 of them.
         byes: Each player who sits out, with the number of rounds.
-        bye_spread: The most byes of any player, less the fewest.
+        bye_spread: The most byes less the fewest, among those who were there throughout.
         seat_spread: The most that any player takes one seat more often than another.
         unhosted: The round and the table, from 1, of each table without a premium player. It is
-            None if nobody is marked. For bare tables the round is None.
+            None if nobody is premium. For bare tables the round is None.
         not_seated: Players on the roster who are at no table.
         not_on_roster: Players of the schedule whom the roster lacks.
+        away: Each player who joined late or left, with the rounds missed. These are no byes.
     """
 
     players: int
@@ -60,6 +63,7 @@ class ScheduleCheck:
     unhosted: tuple[tuple[int | None, int], ...] | None
     not_seated: tuple[Hashable, ...]
     not_on_roster: tuple[Hashable, ...]
+    away: tuple[tuple[Hashable, int], ...] = ()
 
     def summary(self) -> tuple[str, ...]:
         """The findings, a line an entry."""
@@ -73,6 +77,9 @@ class ScheduleCheck:
         if self.rounds is not None:
             byes = [f"{quoted(player)} ({count})" for player, count in self.byes]
             lines.append(_finding("Players who sit out", byes))
+        if self.away:
+            away = [f"{quoted(player)} (missed {count})" for player, count in self.away]
+            lines.append(_finding("Players who left or joined", away))
         if self.bye_spread > 1:
             lines.append(f"Byes are uneven: someone has {self.bye_spread} more than another.")
         lines.append(
@@ -93,7 +100,7 @@ class ScheduleCheck:
                 lines.append(_finding(title, [quoted(name) for name in names]))
         return tuple(lines)
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, object]:
         """The findings as plain values for JSON."""
         return dict(vars(self))
 
@@ -120,6 +127,7 @@ def check_schedule(
     The hosts are those whom `roster` marks as premium or, without marks, whom the schedule names.
     The limits are 20,000 players and 200,000,000 meetings.
     """
+    planned_here = isinstance(schedule, Schedule)
     schedule = as_schedule_file(schedule, "the schedule")
     if not isinstance(roster, Roster | None):
         raise InputError(f"the roster must be a Roster, as from read_roster, not {shown(roster)}")
@@ -128,7 +136,9 @@ def check_schedule(
     premium = schedule.premium if roster is None or roster.premium is None else roster.premium
     seats = _seats_taken(design)
     rounds = None if design.rounds is None else len(design.rounds)
-    byes = {player: rounds - taken.total() if rounds else 0 for player, taken in seats.items()}
+    away = _rounds_away(schedule, lists_byes=planned_here or schedule.rules is not None)
+    byes = {p: rounds - taken.total() - away[p] if rounds else 0 for p, taken in seats.items()}
+    throughout = [count for player, count in byes.items() if not away[player]]
     listed = dict.fromkeys(design.points if roster is None else roster.players)
     return ScheduleCheck(
         players=len(design.points),
@@ -136,16 +146,40 @@ def check_schedule(
         tables=len(design.blocks),
         **_count_pairs(design),
         byes=tuple((player, count) for player, count in byes.items() if count),
-        bye_spread=max(byes.values(), default=0) - min(byes.values(), default=0),
+        bye_spread=max(throughout, default=0) - min(throughout, default=0),
         seat_spread=_seat_spread(seats, max(map(len, design.blocks), default=0)),
         unhosted=None if premium is None else _unhosted(design, premium),
         not_seated=tuple(p for p in (roster.players if roster else ()) if not seats.get(p)),
         not_on_roster=tuple(player for player in design.points if player not in listed),
+        away=tuple((player, count) for player, count in away.items() if count),
     )
 
 
+def _rounds_away(schedule: ScheduleFile, lists_byes: bool) -> dict[Hashable, int]:
+    """The rounds that each player missed without having a bye.
+
+    Where byes are listed, these are the rounds that do not name the player. Elsewhere they are a
+    run of missed rounds at the start or the end that is too long for fair byes.
+    """
+    players, rounds = schedule.design.points, schedule.design.rounds or ()
+    byes = schedule.byes or [()] * len(rounds)
+    named: dict[Hashable, list[int]] = {player: [] for player in players}
+    for number, (tables, sitting_out) in enumerate(zip(rounds, byes, strict=True)):
+        for player in chain(*tables, sitting_out):
+            named[player].append(number)
+    if lists_byes or any(byes):
+        return {player: len(rounds) - len(numbers) for player, numbers in named.items()}
+    # In a rotation with many byes, everyone misses some rounds in a row.
+    everyone_misses = min((len(rounds) - len(numbers) for numbers in named.values()), default=0)
+    away = dict.fromkeys(players, 0)
+    for player, numbers in named.items():
+        gaps = (numbers[0], len(rounds) - 1 - numbers[-1]) if numbers else ()
+        away[player] = sum(gap for gap in gaps if gap > everyone_misses + 1)
+    return away
+
+
 def _refuse_past_limits(design: Design) -> None:
-    sizes = design._incidence.sizes
+    sizes = incidence_of(design).sizes
     for noun, count, limit in (
         ("players", len(design.points), MAX_CHECKED_PLAYERS),
         ("meetings", int(sizes @ (sizes - 1)) // 2, MAX_CHECKED_MEETINGS),
@@ -162,7 +196,7 @@ def _count_pairs(design: Design) -> dict[str, Any]:
     unmet: list[tuple[Hashable, Hashable]] = []
     for player, name in enumerate(names):
         later = player + 1
-        met = design._incidence.meetings(player)[later:]
+        met = incidence_of(design).meetings(player)[later:]
         again, never = np.flatnonzero(met > 1), np.flatnonzero(met == 0)
         repeated_pairs += len(again)
         unmet_pairs += len(never)

@@ -1,29 +1,31 @@
 """What the organiser asks for: checked, and turned from names into numbers."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import chain
-from math import comb, prod
 
 import numpy as np
 
 from kirkman import InputError
 from kirkman._arguments import shown, whole_number
+from kirkman._files import located
 from kirkman.designs import Design
-from kirkman.designs._design import Block, _listed
 from kirkman.designs._formats.sheets.cells import folded
-from kirkman.designs._formats.sheets.seating import Byes, Hosts, ScheduleFile
-from kirkman.tournaments._engine.event import Event, Flags, Numbers, count_meetings, table_sizes
+from kirkman.designs._formats.sheets.seating import ScheduleFile
+from kirkman.tournaments._engine.event import MAX_MEETINGS, MAX_ROUNDS, Event, table_sizes
+from kirkman.tournaments._engine.tables import count_meetings
+from kirkman.tournaments._history import MAX_TABLE_SIZE, History, history_of
+from kirkman.tournaments._names import MAX_PLAYERS, Names, check_known, checked_names
 from kirkman.tournaments._reading import as_schedule_file
+from kirkman.tournaments._roster import Roster
+from kirkman.tournaments._rules import Groups, Rules, Wish, checked_rules, described, wishes_of
 from kirkman.tournaments._schedule import Schedule
+from kirkman.tournaments._wishes import refuse_impossible, with_wishes
 
-MAX_PLAYERS = 2_500
-MAX_ROUNDS = 2_500
-MAX_TABLE_SIZE = 100
-MAX_MEETINGS = 10_000_000
-
-Rounds = tuple[tuple[Block, ...], ...]
+_log = logging.getLogger("kirkman")
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,98 +33,228 @@ class Request:
     """An event and its names. `event.rounds` is 0 if the length is left to us.
 
     Attributes:
-        labels: The players by number, then those who have left.
-        past: The played rounds by round, table and seat, with -1 for no one.
-        past_hosts: Who opened each of their tables, or None where that is not known.
-        past_byes: Who sat out each of them.
+        numbers: The number of each present player.
+        wishes: Those of the `rules` that bear on the present players and can clash.
+        knows_premium: Whether we were told who is premium, even if that is nobody.
+        only_replaces: Whether the published rounds are to stay as they are, if they still fit.
     """
 
     event: Event
-    labels: tuple[Hashable, ...]
-    past: Numbers
-    past_hosts: Hosts
-    past_byes: Byes
+    history: History
+    numbers: Mapping[Hashable, int]
     table_size: int
-    has_marks: bool
+    rules: Rules
+    wishes: Sequence[Wish]
+    knows_premium: bool
+    only_replaces: bool
+
+    @property
+    def pins(self) -> dict[int, int]:
+        """The table of each pinned player, both numbered from 0."""
+        pins = (wish for wish in self.wishes if wish.kind == "pin")
+        return {self.numbers[wish.players[0]]: wish.number - 1 for wish in pins}
+
+    def event_with(self, wishes: Sequence[Wish]) -> Event:
+        """The event with only some of its wishes."""
+        return with_wishes(self.event, wishes, self.numbers)
 
 
 def checked_request(
-    players: int | Iterable[Hashable],
+    players: int | Iterable[Hashable] | Roster,
     table_size: int,
     rounds: int | None,
-    premium: Iterable[Hashable] | None,
-    byes: bool,
-    apart: Iterable[Iterable[Hashable]],
-    played: Schedule | ScheduleFile | Design | None,
-    keep: int | None,
+    asked: Mapping[str, object],
+    *,
+    premium: Iterable[Hashable] | None = None,
+    played: Schedule | ScheduleFile | Design | None = None,
+    keep: int | None = None,
+    keep_rules: bool = True,
+    drop: Iterable[Hashable] = (),
+    replacing: object = None,
 ) -> Request:
-    """The arguments of `schedule` as a request, or an InputError."""
-    numbers = _numbered(players)
-    count = len(numbers)
+    """The arguments of `schedule` as a request, or an InputError. `asked` holds the rules."""
+    roster = players if isinstance(players, Roster) else None
+    entered = _entered(players.players if isinstance(players, Roster) else players)
     table_size = whole_number("the table size", table_size, 2, MAX_TABLE_SIZE)
-    if byes and count < table_size:
+    if played is None and (keep is not None or replacing):
+        needy = "replace" if keep is None else "keep"
+        raise InputError(f"{needy} needs played, the schedule whose first rounds are kept")
+    earlier = as_schedule_file(Design(rounds=[]) if played is None else played, "played")
+    substitutes = _checked_substitutes(replacing or {}, earlier.design.points)
+    known = dict.fromkeys([*entered, *earlier.design.points, *substitutes.values()])
+    present = _present(entered, _among(drop, known, "those to drop"), substitutes)
+    numbers = {player: number for number, player in enumerate(present)}
+    history = history_of(earlier, keep, present, table_size, substitutes)
+    if substitutes and rounds is None and not history.announced:
+        raise InputError(
+            "there are no rounds to come in which to replace anyone; keep fewer rounds"
+        )
+
+    given = {key: value for key, value in asked.items() if value is not None}
+    rules = _given_rules(given, roster, known)
+    if played is not None and keep_rules:
+        rules = _with_saved_rules(rules, given.keys(), played, roster, numbers)
+    if premium is None and roster is not None:
+        premium = roster.premium
+    if premium is not None:
+        premium = _among(premium, known, "the premium players")
+        # A substitute whom the roster does not know takes over the duty too.
+        premium += tuple(
+            new for old, new in substitutes.items() if old in premium and new not in entered
+        )
+    elif earlier.premium is not None:
+        premium = tuple(substitutes.get(player, player) for player in earlier.premium)
+
+    event = _event(history, numbers, table_size, rounds, rules)
+    wishes = wishes_of(rules, numbers)
+    refuse_impossible(event, wishes, numbers)
+    if wishes:
+        event = with_wishes(event, wishes, numbers)
+    hosts = [numbers[player] for player in dict.fromkeys(premium or ()) if player in numbers]
+    event = _with_premium(event, hosts)
+    only_replaces = bool(substitutes) and not given.keys() & {"spread", "all_meet"}
+    return Request(
+        event, history, numbers, table_size, rules, wishes, premium is not None, only_replaces
+    )
+
+
+def _entered(players: int | Iterable[Hashable]) -> Names:
+    if not isinstance(players, Iterable):
+        players = range(1, whole_number("the number of players", players, 2, MAX_PLAYERS) + 1)
+    names = checked_names(players, "the players")
+    for name, times in Counter(names).most_common(1):
+        if times > 1:
+            raise InputError(f"the players hold {shown(name)} twice; give each a name of their own")
+    return names
+
+
+def _among(items: object, known: Collection[Hashable], what: str) -> Names:
+    names = checked_names(items, what)
+    check_known(names, known, what)
+    return names
+
+
+def _checked_substitutes(substitutes: object, before: Names) -> dict[Hashable, Hashable]:
+    if not isinstance(substitutes, Mapping):
+        raise InputError(f"replace must map old names to new ones, not {shown(substitutes)}")
+    old = _among(substitutes.keys(), dict.fromkeys(before), "those to replace")
+    new = checked_names(substitutes.values(), "the substitutes")
+    for name, times in Counter([*old, *new]).most_common(1):
+        if times > 1:
+            raise InputError(f"replace names {shown(name)} twice; each seat needs its own player")
+    return dict(zip(old, new, strict=True))
+
+
+def _present(entered: Names, dropped: Names, substitutes: Mapping[Hashable, Hashable]) -> Names:
+    """Who plays the planned rounds. The roster may or may not know of the substitutes."""
+    names = dict.fromkeys([*(substitutes.get(p, p) for p in entered), *substitutes.values()])
+    for name in dropped:
+        names.pop(name, None)
+    whole_number("the number of players", len(names), 2, MAX_PLAYERS)
+    return tuple(names)
+
+
+def _given_rules(
+    given: Mapping[str, object], roster: Roster | None, known: Collection[Hashable]
+) -> Rules:
+    if isinstance(column := given.get("spread"), str):
+        if column and roster is None:
+            raise InputError(
+                f"to spread by the column {shown(column)}, give the players as a roster"
+            )
+        clubs = _clubs(roster, column) if column and roster else ()
+        given = {**given, "spread": clubs, "spread_column": column}
+    rules = checked_rules(given)
+    check_known(chain(*rules.apart), known, "those kept apart")
+    check_known(chain(*rules.together), known, "those kept together")
+    check_known(chain(*rules.spread), known, "those to spread")
+    check_known((player for player, _ in rules.pin), known, "those pinned")
+    return rules
+
+
+def _clubs(roster: Roster, column: str) -> Groups:
+    """The players who have the same entry in a column, in any letter case."""
+    clubs: defaultdict[str, list[Hashable]] = defaultdict(list)
+    for player, entry in roster.column(column).items():
+        if any(map(str.isalnum, entry)):
+            clubs[folded(entry)].append(player)
+    return tuple(tuple(club) for club in clubs.values() if len(club) > 1)
+
+
+def saved_rules(schedule: Schedule | ScheduleFile | Design) -> Rules | None:
+    """The rules that a schedule carries, if it carries any."""
+    if isinstance(schedule, Schedule):
+        return schedule.rules
+    if isinstance(schedule, Design) or schedule.rules is None:
+        return None
+    with located('the schedule\'s "rules"'):
+        return checked_rules(schedule.rules)
+
+
+def _with_saved_rules(
+    rules: Rules,
+    given: Collection[str],
+    played: Schedule | ScheduleFile | Design,
+    roster: Roster | None,
+    present: Collection[Hashable],
+) -> Rules:
+    """The rules of `played`, but for the kinds that are `given` now. Says which are kept."""
+    saved = saved_rules(played)
+    if saved is None:
+        _log.info(
+            "The played schedule carries no rules, as only a recent JSON schedule does. "
+            "Give again any that still hold, such as --apart, --byes and --title."
+        )
+        return rules
+    if saved.spread_column and roster is not None:
+        # The roster knows the clubs of newcomers, if it still has the column.
+        with suppress(InputError):
+            saved = replace(saved, spread=_clubs(roster, saved.spread_column))
+    keys = {*given, "spread_column"} if "spread" in given else given
+    old, new = saved.to_dict(), rules.to_dict()
+    overridden = [key for key in keys if old[key] != new[key]]
+    kept = checked_rules({key: old[key] for key in old if key not in keys})
+    dropped = checked_rules({key: old[key] for key in overridden})
+    if text := described(kept, present):
+        _log.info("Keeping the rules of the played schedule: %s.", text)
+    if text := described(dropped, present):
+        _log.info("What you give now replaces these rules of the played schedule: %s.", text)
+    return checked_rules(old | {key: new[key] for key in keys})
+
+
+def _event(
+    history: History,
+    numbers: Mapping[Hashable, int],
+    table_size: int,
+    rounds: int | None,
+    rules: Rules,
+) -> Event:
+    """The event with its clubs, but with no other wishes and nobody premium."""
+    count, past = len(numbers), history.tables
+    if rules.byes and count < table_size:
         raise InputError(
             f"with byes every table is full, and {count} cannot fill {table_size} seats"
         )
-    sizes = table_sizes(count, table_size, byes)
-    if played is None and keep is not None:
-        raise InputError("keep needs played, the schedule whose first rounds it keeps")
-    earlier = as_schedule_file(Design(rounds=[]) if played is None else played, "played")
-    shape = _checked_shape(earlier.design)
-    kept, past_hosts, past_byes = _kept(earlier, keep)
-    labels = _everyone(numbers, kept, past_byes)
-    past, pending = np.split(_in_numbers(earlier.design, labels, shape), [len(kept)])
-    rounds = len(pending) if rounds is None else _rounds_left(rounds, len(past))
-    if premium is None and earlier.premium is not None:
-        premium = [player for player in earlier.premium if player in numbers]
-    filled = (past >= 0).sum(axis=2)
-    meetings = int((filled * (filled - 1)).sum()) // 2 + rounds * sum(comb(s, 2) for s in sizes)
-    whole_number("the number of meetings (pairs at a table, in all)", meetings, 0, MAX_MEETINGS)
-    marked = np.zeros(count, bool)
-    marked[_chosen(() if premium is None else premium, numbers, "the premium players")] = True
+    sizes = table_sizes(count, table_size, rules.byes)
     present = np.where(past < count, past, -1)
-    bench = count - sum(sizes)
+    clubs = ([numbers[player] for player in club if player in numbers] for club in rules.spread)
+    no_pairs = np.zeros((count, count), bool)
     event = Event(
         sizes=sizes,
-        rounds=rounds,
+        rounds=len(history.announced) if rounds is None else _rounds_left(rounds, len(past)),
         met=count_meetings(present, count),
-        apart=_apart(apart, numbers, len(sizes), bench),
-        aside=_turns_aside(past, len(labels), table_size, bench)[:count],
-        marked=marked,
+        leftover_before=history.leftover_turns(table_size, byes=count > sum(sizes)),
+        premium=np.zeros(count, bool),
         played=tuple((int(row.any(axis=1).sum()), count - int(row.sum())) for row in present >= 0),
-        pending=np.where(pending < count, pending, -1),
+        published=history.published,
+        apart=no_pairs,
+        together=no_pairs,
+        clubs=tuple(np.array(club) for club in clubs if len(club) > 1),
     )
-    return Request(event, labels, past, past_hosts, past_byes, table_size, premium is not None)
-
-
-def _numbered(players: int | Iterable[Hashable]) -> dict[Hashable, int]:
-    if not isinstance(players, Iterable):
-        players = range(1, whole_number("the number of players", players, 2, MAX_PLAYERS) + 1)
-    labels = _labels(players, "the players")
-    whole_number("the number of players", len(labels), 2)
-    label, times = Counter(labels).most_common(1)[0]
-    if times > 1:
-        raise InputError(f"the players hold {shown(label)} twice; give each a name of their own")
-    return {label: number for number, label in enumerate(labels)}
-
-
-def _labels(items: object, name: str) -> list[Hashable]:
-    labels = _listed(items, name, MAX_PLAYERS)
-    try:
-        usable = None not in set(labels)
-    except TypeError:
-        usable = False
-    if not usable:
-        raise InputError(f"{name}: each name must be hashable, and not None")
-    return labels
-
-
-def _chosen(items: object, numbers: dict[Hashable, int], name: str) -> list[int]:
-    labels = _labels(items, name)
-    for label in labels:
-        if label not in numbers:
-            raise InputError(f"{name}: {shown(label)} is not one of the players")
-    return sorted({numbers[label] for label in labels})
+    filled = (past >= 0).sum(axis=2)
+    meetings = int((filled * (filled - 1)).sum()) // 2 + event.rounds * event.meetings
+    whole_number("the number of meetings (pairs at a table, in all)", meetings, 0, MAX_MEETINGS)
+    return event
 
 
 def _rounds_left(rounds: int, played: int) -> int:
@@ -135,87 +267,10 @@ def _rounds_left(rounds: int, played: int) -> int:
     return rounds - played
 
 
-def _apart(groups: object, numbers: dict[Hashable, int], tables: int, bench: int) -> Flags:
-    apart = np.zeros((len(numbers), len(numbers)), bool)
-    for number, group in enumerate(_listed(groups, "the groups kept apart", 100_000), 1):
-        name = f"group {number} of those kept apart"
-        members = _chosen(group, numbers, name)
-        if len(members) < 2:
-            raise InputError(f"{name} needs at least two different players")
-        if len(members) > tables + bench:
-            raise InputError(
-                f"{name} has {len(members)} players, who need a table each, "
-                f"and the number of tables is {tables}"
-            )
-        apart[np.ix_(members, members)] = True
-    np.fill_diagonal(apart, False)
-    return apart
-
-
-def _kept(played: ScheduleFile, keep: int | None) -> tuple[Rounds, Hosts, Byes]:
-    """The rounds that were really played, with their hosts and byes."""
-    rounds = played.design.rounds or ()
-    keep = len(rounds) if keep is None else whole_number("the rounds to keep", keep, 0)
-    if keep > len(rounds):
-        raise InputError(f"cannot keep {shown(keep)} rounds; the schedule has {len(rounds)}")
-    if () in rounds[:keep]:
-        raise InputError(f"played round {rounds.index(()) + 1} has no tables; keep fewer rounds")
-    hosts = played.hosts or tuple((None,) * len(tables) for tables in rounds)
-    seated = (set(chain(*tables)) for tables in rounds[:keep])
-    byes = played.byes or tuple(
-        tuple(player for player in played.design.points if player not in present)
-        for present in seated
-    )
-    return rounds[:keep], hosts[:keep], byes[:keep]
-
-
-def _everyone(numbers: dict[Hashable, int], kept: Rounds, byes: Byes) -> tuple[Hashable, ...]:
-    """The players, then those of the played rounds who have left."""
-    before = dict.fromkeys(chain.from_iterable(chain(*kept, byes)))
-    left = [player for player in before if player not in numbers]
-    _check_spelling(left, [player for player in numbers if player not in before])
-    if left and len(left) == len(before):
-        raise InputError(f"no one in the played rounds, such as {shown(left[0])}, is a player now")
-    return (*numbers, *left)
-
-
-def _in_numbers(played: Design, labels: tuple[Hashable, ...], shape: tuple[int, ...]) -> Numbers:
-    everyone = {label: number for number, label in enumerate(labels)}
-    array = np.full(shape, -1)
-    for row, tables in zip(array, played.rounds or (), strict=True):
-        for seats, table in zip(row, tables, strict=False):
-            seats[: len(table)] = [everyone.get(player, -1) for player in table]
-    return array
-
-
-def _checked_shape(played: Design) -> tuple[int, int, int]:
-    """The rounds, the most tables in a round, and the most seats at a table."""
-    if played._round_sizes is None:
-        raise InputError("the played schedule has tables but no rounds; group them into rounds")
-    whole_number("the number of players in played rounds", len(played.points), 0, MAX_PLAYERS)
-    rounds = whole_number("the number of played rounds", len(played._round_sizes), 0, MAX_ROUNDS)
-    seats = int(played._incidence.sizes.max(initial=1))
-    whole_number("the size of a played table", seats, 1, MAX_TABLE_SIZE)
-    shape = rounds, max([1, *played._round_sizes]), seats
-    whole_number("played rounds × their most tables × most seats", prod(shape), 0, MAX_MEETINGS)
-    return shape
-
-
-def _check_spelling(left: list[Hashable], joined: list[Hashable]) -> None:
-    """One who seems to have left and one who seems to have joined may be the same person."""
-    newcomers = {folded(player): player for player in joined}
-    for player in left:
-        if (twin := newcomers.get(folded(player))) is not None:
-            raise InputError(
-                f"the played rounds have {shown(player)} and the players {shown(twin)}; "
-                "write the name the same way in both"
-            )
-
-
-def _turns_aside(past: Numbers, everyone: int, table_size: int, bench: int) -> Numbers:
-    """The played rounds that each has missed or, if nobody sits out now, spent at a short table."""
-    seated = past >= 0
-    if bench:
-        return len(past) - np.bincount(past[seated], minlength=everyone)
-    short = seated.sum(axis=2, keepdims=True) < table_size
-    return np.bincount(past[seated & short], minlength=everyone)
+def _with_premium(event: Event, players: list[int]) -> Event:
+    """The event with these premium players or, if they are more than may host, the first asked."""
+    premium = np.zeros(event.players, bool)
+    premium[players] = True
+    if event.max_hosts is not None:
+        premium[event.host_order[premium[event.host_order]][event.max_hosts :]] = False
+    return replace(event, premium=premium)

@@ -1,13 +1,15 @@
 """The result of planning a tournament."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 from itertools import groupby
+from math import comb
 
 from kirkman.designs import Design
-from kirkman.designs._design import Block
+from kirkman.designs._design import html_table, incidence_of
 from kirkman.designs._formats.sheets.seating import Byes, Hosts
+from kirkman.tournaments._rules import Rules
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -21,7 +23,7 @@ class Schedule:
         table_size: The seats at a full table.
         played_rounds: How many of the first rounds were played already and kept as they were.
         construction: The name of the construction, or how the search found the rounds.
-        hosts: For each round, who opens each table. In a played round it is None for a table
+        hosts: For each round, who hosts each table. In a played round it is None for a table
             whose host is not known.
         byes: For each round, who sits out.
         short_turns: The least and most times that a player sits at a smaller table in the
@@ -33,7 +35,7 @@ class Schedule:
         repeated_pairs: The number of pairs that meet more than once.
         repeats: The meetings beyond a pair's first, summed over all pairs.
         most_meetings: The most times that any one pair meets.
-        repeats_bound: Any schedule with these table sizes has at least this many repeats.
+        repeats_bound: Any schedule with these table sizes and rules has at least this many repeats.
         repeats_reason: Why `repeats_bound` holds; empty if it is 0.
         spread_optimal: Whether it is proved that no schedule has a lower sum of (m − 1)² over
             the pairs that meet m times, which is what the search lowers.
@@ -44,9 +46,19 @@ class Schedule:
         premium_by_rounds: How many premium players are enough for 1, 2, ... planned rounds with
             no more repeats. Each is the fewest found, perhaps with other tables than these.
         premium_if_uneven: How many are enough if turns at the smaller tables may be uneven.
-        upgrades: Those of `premium` whom the roster does not mark; None without marks.
-        rounds_carried: How many rounds, played ones included, the marked players can host
-            alone with no more repeats; None without marks. It is the most found.
+        upgrades: Those of `premium` who are not premium yet; None if nobody said who is.
+        rounds_carried: How many rounds, played ones included, the premium players can host
+            alone with no more repeats; None as for `upgrades`. It is the most found.
+        rules: What was wished, which a replan applies again.
+        repeats_together: The planned repeats that are between players kept together.
+        unmet_pairs: The pairs of `players` that never meet.
+        pairs_apart: Those of them that the rules keep apart.
+        rounds_to_meet: All cannot meet in fewer rounds; None unless that was wished.
+        club_meetings: The planned meetings between members of one club.
+        club_meetings_bound: Any schedule with these table sizes has at least this many.
+        published_tables: In a replan, the tables of the earlier schedule in the planned rounds.
+        changed_tables: Those of them whose players are no longer just the same.
+        renumbered_tables: Those of them that have only a new number.
     """
 
     design: Design
@@ -74,9 +86,19 @@ class Schedule:
     premium_if_uneven: int
     upgrades: tuple[Hashable, ...] | None
     rounds_carried: int | None
+    rules: Rules = field(default_factory=Rules)
+    repeats_together: int = 0
+    unmet_pairs: int = 0
+    pairs_apart: int = 0
+    rounds_to_meet: int | None = None
+    club_meetings: int = 0
+    club_meetings_bound: int = 0
+    published_tables: int = 0
+    changed_tables: int = 0
+    renumbered_tables: int = 0
 
     @property
-    def rounds(self) -> tuple[tuple[Block, ...], ...]:
+    def rounds(self) -> tuple[tuple[tuple[Hashable, ...], ...], ...]:
         """The tables of each round, each in seat order."""
         return self.design.rounds or ()
 
@@ -92,10 +114,17 @@ class Schedule:
 
     def summary(self) -> tuple[str, ...]:
         """What an organiser should know, a sentence an entry. It names no player."""
-        seating = self._length(), self._repeats(), self._short_tables()
-        hosting = self._hosts(), self._uneven(), self._trade(), self._carried()
-        cut = "The time limit ended the search; more time may find better." * self.timed_out
-        return tuple(filter(None, [*seating, *hosting, cut]))
+        notes = [self._length(), self._repeats(), self._unmet(), self._clubs(), self._changes()]
+        notes += [
+            self._short_tables(),
+            self._hosts(),
+            self._uneven(),
+            self._trade(),
+            self._carried(),
+        ]
+        if self.timed_out:
+            notes.append("The time limit ended the search; more time may find better.")
+        return tuple(filter(None, notes))
 
     def _length(self) -> str:
         start = f"{_count(len(self.rounds), 'round')} ({self.construction})"
@@ -112,11 +141,15 @@ class Schedule:
     def _repeats(self) -> str:
         if not self.repeats:
             return "No pair meets twice."
+        if self.repeats == self.repeats_together:
+            return "No pair meets twice, but for those kept together."
         most = "twice" if self.most_meetings == 2 else f"{self.most_meetings:,} times"
         found = (
             f"{_count(self.repeats, 'repeat')} among {_count(self.repeated_pairs, 'pair')}; "
             f"no pair meets more than {most}."
         )
+        if self.repeats_together:
+            found += f" Those kept together make {self.repeats_together:,} of the repeats."
         if self.repeats_optimal:
             return f"{found} That is the fewest possible: {self.repeats_reason}."
         if not self.repeats_unavoidable:
@@ -126,12 +159,49 @@ class Schedule:
             return f"{found} {proved} Fewer than {self.repeats:,} would be spread less evenly."
         return f"{found} {proved} The search found nothing better."
 
+    def _unmet(self) -> str:
+        """Said if all should meet, or if the rounds hold enough meetings for that."""
+        sizes = incidence_of(self.design).sizes
+        room_for_all = int(sizes @ (sizes - 1)) // 2 >= comb(len(self.players), 2)
+        if not (self.rules.all_meet or room_for_all):
+            return ""
+        verb = "meets" if self.unmet_pairs == 1 else "meet"
+        found = f"{_count(self.unmet_pairs, 'pair')} never {verb}"
+        if not self.unmet_pairs:
+            found = "Everyone meets everyone: 0 pairs never meet"
+        elif self.pairs_apart:
+            found += f", {self.pairs_apart:,} of them kept apart"
+        if self.rounds_to_meet is None:
+            return f"{found}."
+        if self.unmet_pairs == self.pairs_apart and len(self.rounds) == self.rounds_to_meet:
+            return f"{found}. No fewer rounds would do."
+        return f"{found}. For all to meet takes at least {_count(self.rounds_to_meet, 'round')}."
+
+    def _clubs(self) -> str:
+        if not self.rules.spread:
+            return ""
+        if not self.club_meetings:
+            return "No two of a club share a planned table."
+        found = f"Club mates share a table {_count(self.club_meetings, 'time')}"
+        if self.club_meetings == self.club_meetings_bound:
+            return f"{found}, the fewest possible."
+        return f"{found}, the fewest found; any schedule has {self.club_meetings_bound:,} or more."
+
+    def _changes(self) -> str:
+        if not self.published_tables:
+            return ""
+        found = f"{self.changed_tables:,} of {_count(self.published_tables, 'published table')}"
+        renumbered = f", and {self.renumbered_tables:,} more got a new number"
+        return f"{found} changed{renumbered if self.renumbered_tables else ''}."
+
     def _short_tables(self) -> str:
         least, most = self.short_turns
         if not most:
             return ""
         rest = " of those still to play" if self.played_rounds else ""
-        start = "" if least == most else f"{least:,} to " if least else "at most "
+        start = ""
+        if least < most:
+            start = f"{least:,} to " if least else "at most "
         return f"Each player sits at a smaller table in {start}{_count(most, 'round')}{rest}."
 
     def _hosts(self) -> str:
@@ -191,7 +261,7 @@ class Schedule:
         )
 
     def _repr_html_(self) -> str:
-        return f"{self.design._repr_html_()}<p>{escape(' '.join(self.summary()))}</p>"
+        return f"{html_table(self.design)}<p>{escape(' '.join(self.summary()))}</p>"
 
 
 def _count(number: int, noun: str) -> str:

@@ -7,6 +7,8 @@ import pytest
 from kirkman import Interrupted
 from kirkman.tournaments import schedule
 
+pytestmark = pytest.mark.slow
+
 NAMES = ["Ada", "Björn", "Wei, Li", "=1+1", "<b>", "[red]", "Femi", "Hana", "\x1b[2J"]
 NINE = ("schedule", "--players", 9, "--table-size", 3)
 
@@ -65,7 +67,7 @@ def test_printed_output_can_be_saved_and_checked(kirkman, format):
 def test_apart_takes_names_in_any_case_and_in_quotes(kirkman):
     run = kirkman(
         *("schedule", "--roster", "roster.csv", "--table-size", 3, "--rounds", 3, "--json"),
-        *("--apart", 'FEMI, "Wei, Li"', "--apart", "hana,ada"),
+        *("--apart", 'FEMI, "Wei, Li"', "--apart", "hana,ada", "--time-limit", 0.5),
     )
     met = pairs(run.json["rounds"])
     assert {"Femi", "Wei, Li"} not in met
@@ -73,7 +75,7 @@ def test_apart_takes_names_in_any_case_and_in_quotes(kirkman):
 
 
 def test_replanning_keeps_the_played_rounds_and_their_hosts(kirkman):
-    event = ("schedule", "--table-size", 4, "--rounds", 4, "--json")
+    event = ("schedule", "--table-size", 4, "--rounds", 4, "--json", "--time-limit", 600)
     first = kirkman(*event, "--players", 24, "--output", "first.md").json
     gone = first["premium"][0]
     again = (*event, "--played", "first.md", "--keep", 2)
@@ -93,6 +95,64 @@ def test_replanning_keeps_the_played_rounds_and_their_hosts(kirkman):
     run = kirkman(*again, "--players", 25)
     assert "Joined: 25" in run.err
     assert any(25 in table for table in run.json["rounds"][2])
+
+
+def test_a_replan_keeps_the_rules_that_were_typed_once(kirkman):
+    rows = (f"Ann {n},{'xyz'[n % 3]},{'no' if n > 25 else 'yes'}" for n in range(1, 29))
+    Path("club.csv").write_text("\n".join(["Who,Club,Paid", *rows]))
+    roster = "--roster", "club.csv", "--name-column", "Who", "--only", "Paid=yes"
+    event = "schedule", "--table-size", 4, "--json", "--time-limit", 0.5
+    first = kirkman(
+        *(*event, *roster, "--rounds", 3, "--apart", "ann 1,ann 2", "--together", "Ann 3,Ann 4"),
+        *("--pin", "ann 5=2", "--spread", "club", "--max-hosts", 9, "--title", "Cup"),
+        *("--output", "a.json"),
+    ).json
+    assert (len(first["players"]), first["rules"]["pin"]) == (25, [["Ann 5", 2]])
+
+    again = *event, "--played", "a.json", "--keep", 1
+    run = kirkman(*again, *roster, "--drop", "Ann 25")
+    assert (run.json["rules"], run.json["name"]) == (first["rules"], "Cup")
+    assert "Keeping the rules of the played schedule: apart Ann 1, Ann 2;" in run.err
+    assert kirkman(*again, "--apart", "").json["rules"] == first["rules"] | {"apart": []}
+    assert kirkman(*again, "--no-rules").json["rules"]["title"] == ""
+
+    run = kirkman(*again, "--replace", "ANN 20=Wei, Li", "--output", "a.json")
+    assert str(run.json["rounds"][1:]) == str(first["rounds"][1:]).replace("Ann 20", "Wei, Li")
+    report = kirkman("check", "a.json", *roster).out
+    assert "Byes are uneven" not in report and "Ann 20 (missed 2)" in report
+
+
+def test_a_file_without_rules_and_a_missing_keep_get_notices(kirkman):
+    Path("one.txt").write_text("Round 1: (1, 2) (3, 4)")
+    run = kirkman("schedule", "--table-size", 2, "--played", "one.txt")
+    assert "carries no rules" in run.err and "Taking every round as played" in run.err
+
+
+def test_the_schedule_is_printed_though_a_file_cannot_be_written(kirkman, monkeypatch):
+    def vanishing(*arguments, **options):
+        Path("gone").rmdir()
+        return schedule(*arguments, **options)
+
+    Path("gone").mkdir()
+    monkeypatch.setattr("kirkman.tournaments.schedule", vanishing)
+    run = kirkman(
+        *NINE, "--json", "--output", "gone/a.csv", "--output", "a.json", "--plot", "gone/a.png"
+    )
+    assert (run.status, run.err.count("cannot write")) == (2, 2)
+    assert run.json == json.loads(Path("a.json").read_text())
+
+
+@pytest.mark.parametrize("length", ["--rounds 101", "", "--drop 1"])
+def test_a_page_past_its_limit_is_refused_before_planning(kirkman, monkeypatch, length):
+    monkeypatch.setattr("kirkman.tournaments.schedule", None)
+    run = kirkman(*f"schedule --players 2000 --table-size 4 --output a.html {length}".split())
+    assert run.status == 2 and "past the limit of 200,000" in run.err
+
+
+def test_an_output_may_not_be_an_input_under_another_name(kirkman):
+    Path("link.csv").hardlink_to("roster.csv")
+    run = kirkman("schedule", "--roster", "roster.csv", "--table-size", 3, "--output", "link.csv")
+    assert run.status == 2 and "would be overwritten" in run.err
 
 
 def test_one_who_drops_out_need_not_be_kept_apart(kirkman):
@@ -131,6 +191,16 @@ def test_check_reports_flaws_and_still_succeeds(kirkman):
         ("--players 9 --apart 1", "two or more different players"),
         ("--players 9 --drop 10", "--drop: '10' is not one of the players"),
         ("--players 9 --keep 2", "--keep needs --played"),
+        ("--players 9 --replace 1=x", "--replace needs --played"),
+        ("--played one.txt --replace 1", "--replace takes two names"),
+        ("--played one.txt --replace 1=x", "no rounds to come"),
+        ("--played one.txt --keep 0 --replace 1=2", "cannot take a second seat"),
+        ("--played one.txt --output one.txt", "would be overwritten"),
+        ("--players 9 --pin 1", "--pin takes a name and a number"),
+        ("--players 9 --together 1,2 --apart 2,1", "apart 2, 1; together 1, 2"),
+        ("--players 9 --only a=b", "need --roster FILE"),
+        ("--roster roster.csv --only paid", "--only takes COLUMN=VALUE"),
+        ("--roster roster.csv --spread club", "'Premium'"),
         ("--players 9 --played one.txt --keep 2", "cannot keep 2 rounds; the schedule has 1"),
         ("--players 9 --output nowhere/a.html", "the folder nowhere does not exist"),
         ("--players 9 --output a.docx", "must be one of txt, json, csv, md, html"),

@@ -30,8 +30,9 @@ def test_counts_agree_with_brute_force(seed):
     assert found.repeats == sum(max(n - 1, 0) for n in met.values())
     assert found.most_meetings == max(met.values())
     byes = Counter(p for r in rounds for p in players if not any(p in table for table in r))
-    assert dict(found.byes) == byes
-    assert found.bye_spread == max(byes[p] - byes[q] for p in players for q in players)
+    assert Counter(dict(found.byes)) + Counter(dict(found.away)) == byes
+    stayed = set(players) - dict(found.away).keys()
+    assert found.bye_spread == max(byes[p] - byes[q] for p in stayed for q in stayed)
     turns = [[sum(t[seat] == p for t in tables) for seat in range(size)] for p in players]
     assert found.seat_spread == max(max(row) - min(row) for row in turns)
     assert found.unhosted == tuple(
@@ -40,6 +41,16 @@ def test_counts_agree_with_brute_force(seed):
         for t, table in enumerate(round_, 1)
         if not set(table) & set(premium)
     )
+
+
+def test_the_missed_rounds_of_one_who_left_are_no_byes():
+    rounds = [[[1, 2], [3, 4, 5]], [[1, 3], [2, 4]], [[1, 4], [2, 3]], [[1, 2], [3, 4]]]
+    found = check_schedule(Design(rounds=rounds))
+    assert (found.away, found.byes, found.bye_spread) == (((5, 3),), (), 0)
+    assert "uneven: someone" not in str(found) and "5 (missed 3)" in str(found)
+    listed = check_schedule(ScheduleFile(Design(rounds=rounds), byes=((), (5,), (5,), (5,))))
+    assert (listed.away, listed.bye_spread) == ((), 3)
+    assert check_schedule(Design(rounds=[*rounds, rounds[0]])).bye_spread == 3
 
 
 def test_summary():

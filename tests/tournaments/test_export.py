@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 from rich.cells import cell_len
+from untimed import BRIEF, schedule
 
 from kirkman import InputError
 from kirkman.designs import Design
@@ -20,9 +21,10 @@ from kirkman.tournaments import (
     check_schedule,
     format_schedule,
     read_schedule,
-    schedule,
     write_schedule,
 )
+
+pytestmark = pytest.mark.slow
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 DATA_FORMATS = ("json", "csv", "md", "txt")
@@ -44,7 +46,9 @@ def renamed(plan, names):
 def plans():
     """Nine players: at full tables, with a bye, at short tables, and at one table."""
     shapes = ((3, 4, False), (4, 2, True), (5, 1, False), (5, 1, True))
-    return [schedule(9, size, rounds, byes=byes) for size, rounds, byes in shapes]
+    return [
+        schedule(9, size, rounds, byes=byes, longest_run=BRIEF) for size, rounds, byes in shapes
+    ]
 
 
 @pytest.fixture(scope="module")
@@ -129,15 +133,45 @@ def test_the_page_shows_each_table_and_each_players_way(awkward):
             rows.append([f"Table {t}", "Score"])
             for seat, player in enumerate(table, 1):
                 rows.append([str(seat), player + " host" * (player == host), ""])
-                others = " · ".join(other for other in table if other != player)
-                duty = "you host " * (player == host)
-                cards[player].append([str(r), str(t), str(seat), duty + others, ""])
+                others = " · ".join(other for other in table if other not in (player, host))
+                duty = "you host" if player == host else host
+                cards[player].append([str(r), str(t), str(seat), duty, others, ""])
         for player in awkward.byes[r - 1]:
             cards[player].append([str(r), "Sitting out", ""])
     assert page.rows[: len(rows)] == rows
     for player, stops in cards.items():
         start = page.rows.index([player]) + 2
         assert page.rows[start : start + len(stops)] == stops
+
+
+def test_the_page_is_for_players_and_can_show_one_round(plans):
+    html = format_schedule(plans[0], "html")
+    assert not any(note[:20] in html for note in plans[0].summary())
+    assert plans[0].construction not in html
+    for n in range(1, 5):
+        assert f"#only-{n}:checked ~ #round-{n}" in html
+        assert f'id="only-{n}"' in html and f'id="round-{n}"' in html
+
+
+@pytest.mark.parametrize("source", DATA_FORMATS)
+def test_a_schedule_that_was_read_can_be_written_and_drawn(source, tmp_path):
+    found = read_schedule(SAMPLES / f"schedule-v1.{source}")
+    for extension in DATA_FORMATS:
+        write_schedule(found, tmp_path / f"copy.{extension}")
+        copy = read_schedule(tmp_path / f"copy.{extension}")
+        assert (copy.design.rounds, copy.hosts) == (found.design.rounds, found.hosts)
+        assert (copy.byes, copy.premium) == (found.byes, found.premium)
+    assert "you host" in format_schedule(found, "html")
+    assert len(plot_schedule(found).axes[0].texts) > 14
+
+
+def test_a_copy_keeps_the_rules_and_bare_rounds_need_no_hosts():
+    sample = SAMPLES / "schedule-v1-rules.json"
+    copy = json.loads(format_schedule(read_schedule(sample), "json"))
+    assert copy["rules"] == json.loads(sample.read_text())["rules"]
+    assert "Host" not in format_schedule(Design(rounds=[[[1, 2]]]), "html")
+    with pytest.raises(InputError, match="no rounds"):
+        format_schedule(Design([[1, 2]]))
 
 
 def test_markdown_shows_names_as_text(awkward):
@@ -172,7 +206,7 @@ def test_the_picture_puts_each_host_on_a_band(awkward):
 def test_a_host_who_has_left_still_hosted(plans, tmp_path):
     gone = plans[1].hosts[0][0]
     staying = [player for player in plans[1].players if player != gone]
-    replan = schedule(staying, 4, 3, played=plans[1])
+    replan = schedule(staying, 4, 3, played=plans[1], longest_run=BRIEF)
     assert replan.hosts[:2] == plans[1].hosts
     assert check_schedule(replan).unhosted == ()
     for extension in DATA_FORMATS:
@@ -200,8 +234,8 @@ def test_edited_json_is_checked(tmp_path, change, message):
         read_schedule(tmp_path / "plan.json")
 
 
-def test_pages_and_pictures_have_limits(plans):
-    large = replace(plans[0], design=Design(rounds=[[[1, 2]]] * 101, points=range(2_000)))
+def test_pages_and_pictures_have_limits():
+    large = Design(rounds=[[[1, 2]]] * 101, points=range(2_000))
     with pytest.raises(InputError, match="202,000 seats, past the limit"):
         format_schedule(large, "html")
     with pytest.raises(InputError, match="the picture is past the limit"):

@@ -5,11 +5,10 @@ from itertools import combinations
 
 import pytest
 from schedule_oracle import checked, cost, every_schedule, repeats, seatings
+from untimed import BRIEF, schedule
 
 from kirkman.designs import Design
 from kirkman.designs._families.resolvable import longest_rounds
-from kirkman.tournaments import schedule
-from kirkman.tournaments._engine import search
 from kirkman.tournaments._engine.bounds import (
     counting_bound,
     fewest_hosts,
@@ -42,7 +41,9 @@ SMALL = [
 def event_of(count, size, byes, rounds, played=(), apart=()):
     past = Design(rounds=played) if played else None
     total = rounds + len(played)
-    return checked_request(range(count), size, total, None, byes, apart, past, None).event
+    return checked_request(
+        range(count), size, total, {"byes": byes, "apart": apart}, played=past
+    ).event
 
 
 def assert_sound(event, repeats, costs, hosts):
@@ -54,6 +55,7 @@ def assert_sound(event, repeats, costs, hosts):
         assert event.rounds <= min(counting_bound(event), most_rounds(event))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("count", "size", "byes", "longest"), SMALL)
 def test_no_schedule_beats_a_bound(count, size, byes, longest):
     for rounds in range(1, longest + 1):
@@ -73,6 +75,7 @@ def random_case(seed):
     return count, size, byes, rng.randint(1, min(3, longest)), played, apart
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(60))
 def test_no_schedule_beats_a_bound_after_played_rounds(seed):
     count, _, _, rounds, played, apart = case = random_case(seed)
@@ -81,29 +84,36 @@ def test_no_schedule_beats_a_bound_after_played_rounds(seed):
     assert_sound(event, repeats, costs, hosts)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(100, 125))
-def test_the_search_finds_the_least_cost_and_then_the_fewest_hosts(seed, monkeypatch):
-    monkeypatch.setattr(search, "run_lengths", lambda event: [300, 1000])
+def test_the_search_finds_the_least_cost_and_then_the_fewest_hosts(seed):
     count, size, byes, rounds, played, apart = case = random_case(seed)
     _, costs, hosts = every_schedule(count, event_of(*case).sizes, rounds, played, apart)
     past = Design(rounds=played) if played else None
     total = rounds + len(played)
-    result = schedule(range(count), size, total, byes=byes, apart=apart, played=past)
+    result = schedule(
+        range(count), size, total, byes=byes, apart=apart, played=past, longest_run=BRIEF
+    )
     assert cost(checked(result).rounds) - cost(played) == costs.min()
     assert len(result.premium) == hosts[costs == costs.min()].min()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(200, 240))
-def test_no_claim_in_the_summary_is_false(seed, monkeypatch):
+def test_no_claim_in_the_summary_is_false(seed):
     """A search cut short gives poor schedules, about which a careless claim would be wrong."""
-    monkeypatch.setattr(search, "run_lengths", lambda event: [300] * (seed % 2))
     count, size, byes, rounds, played, apart = case = random_case(seed)
     rng = random.Random(seed)
     marked = rng.choice([None, rng.sample(range(count), rng.randint(1, 3))])
     apart = apart * (seed % 2)
     sizes = event_of(*case).sizes
     added, costs, hosts = every_schedule(count, sizes, rounds, played, apart)
-    options = {"byes": byes, "apart": apart, "premium": marked}
+    options = {
+        "byes": byes,
+        "apart": apart,
+        "premium": marked,
+        "longest_run": 1_000_000 * (seed % 2),
+    }
     past = Design(rounds=played) if played else None
     result = checked(schedule(range(count), size, len(played) + rounds, played=past, **options))
     said, ours = " ".join(result.summary()), result.repeats - repeats(played)
@@ -123,6 +133,7 @@ def test_no_claim_in_the_summary_is_false(seed, monkeypatch):
         assert len(result.rounds) <= result.rounds_bound
 
 
+@pytest.mark.slow
 def test_no_construction_beats_a_bound():
     for size in range(2, 11):
         for count in range(size, 151, size):
@@ -148,6 +159,7 @@ def test_the_bound_for_field_planes_stops_where_other_planes_begin():
     assert fewest_hosts(event_of(64, 8, False, 9), 1)[0] < 15
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("count", "size"), [(9, 3), (12, 3), (15, 3), (16, 4), (14, 4)])
 def test_no_fewer_hosts_cover_the_tables_than_their_bound(count, size):
     result = schedule(count, size)

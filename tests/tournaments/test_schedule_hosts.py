@@ -5,11 +5,13 @@ from itertools import combinations
 
 import pytest
 from schedule_oracle import checked, duty_spread, meetings, seat_spread, spread
+from untimed import BRIEF, schedule
 
 from kirkman import InputError
 from kirkman.designs import Design
-from kirkman.tournaments import read_schedule, schedule, write_schedule
-from kirkman.tournaments._engine import search
+from kirkman.tournaments import read_schedule, write_schedule
+
+pytestmark = pytest.mark.slow
 
 
 def said(result):
@@ -41,7 +43,7 @@ def test_the_trade_counts_other_tables_than_the_first_rounds():
 
 
 def test_a_minimum_for_these_tables_is_not_called_one_for_any():
-    result = checked(schedule(28, 4, 9, time_limit=None))
+    result = checked(schedule(28, 4, 9))
     assert len(result.premium) == result.premium_bound > result.premium_bound_any
     assert "the minimum for this schedule; any schedule" in said(result)
     unproved = replace(result, premium_bound=result.premium_bound - 1)
@@ -50,7 +52,7 @@ def test_a_minimum_for_these_tables_is_not_called_one_for_any():
 
 
 def test_81_players_get_a_plane_that_needs_fewer_hosts_than_the_field_plane():
-    result = checked(schedule(81, 9, time_limit=None))
+    result = checked(schedule(81, 9))
     assert (len(result.rounds), result.repeats, len(result.premium)) == (10, 0, 15)
 
 
@@ -88,35 +90,34 @@ def test_plenty_of_hosts_share_the_duty():
 
 
 def test_hosts_sit_out_in_their_turn():
-    result = checked(schedule(9, 4, 9, byes=True, time_limit=0.2))
+    result = checked(schedule(9, 4, 9, byes=True, longest_run=BRIEF))
     assert result.premium_bound_any >= 3
 
 
 @pytest.mark.parametrize("rounds", [5, 8])
 def test_28_in_fours_keep_four_apart(rounds):
     group = [2, 11, 17, 28]
-    result = checked(schedule(28, 4, rounds, apart=[group], time_limit=None))
+    result = checked(schedule(28, 4, rounds, apart=[group]))
     assert result.repeats == 0
     assert not meetings(result.rounds).keys() & map(frozenset, combinations(group, 2))
 
 
 def test_staying_apart_comes_before_repeats_and_works_with_marked_hosts():
-    result = checked(schedule(8, 4, 6, apart=[[1, 2], [2, 3]], premium=[2, 8], time_limit=0.3))
+    result = checked(schedule(8, 4, 6, apart=[[1, 2], [2, 3]], premium=[2, 8], longest_run=BRIEF))
     assert not meetings(result.rounds).keys() & {frozenset([1, 2]), frozenset([2, 3])}
     assert {2, 8} <= set(result.premium)
 
 
-def test_groups_that_cannot_all_be_kept_apart_are_refused(monkeypatch):
-    monkeypatch.setattr(search, "run_lengths", lambda event: [100])
+def test_groups_that_cannot_all_be_kept_apart_are_refused():
     with pytest.raises(InputError, match="found no schedule"):
-        schedule(8, 4, 2, apart=[[1, 2], [2, 3], [1, 3]])
+        schedule(8, 4, 2, apart=[[1, 2], [2, 3], [1, 3]], longest_run=BRIEF)
 
 
 @pytest.mark.parametrize("byes", [False, True])
 @pytest.mark.parametrize("players", [[p for p in range(1, 25) if p != 13], list(range(1, 26))])
 def test_one_of_24_drops_out_or_one_joins_after_round_2(players, byes):
     played = Design(rounds=schedule(24, 4, 5).rounds[:2])
-    result = checked(schedule(players, 4, 5, played=played, byes=byes, time_limit=None))
+    result = checked(schedule(players, 4, 5, played=played, byes=byes))
     assert result.rounds[:2] == played.rounds
     assert (len(result.rounds), result.played_rounds, result.repeats) == (5, 2, 0)
     assert result.hosts[:2] == ((None,) * 6,) * 2

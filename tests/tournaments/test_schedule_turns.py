@@ -1,4 +1,4 @@
-"""Sharing out seats, duty and sit-outs."""
+"""Sharing out seats, duty and byes."""
 
 from itertools import product
 
@@ -15,15 +15,15 @@ def random_tables(rng, players, rounds, tables, size):
 
 
 @pytest.mark.parametrize("seed", range(30))
-def test_no_choice_of_openers_is_more_even(seed):
+def test_no_choice_of_hosts_is_more_even(seed):
     rng = np.random.default_rng(seed)
     tables = random_tables(rng, 7, 4, 2, 3)
     hosts = rng.permutation(7) < 5
     choices = [[player for player in table if hosts[player]] for table in tables.reshape(-1, 3)]
-    openers = share_duty(tables, hosts).ravel()
-    assert all(opener in table for opener, table in zip(openers, choices, strict=True))
+    on_duty = share_duty(tables, hosts).ravel()
+    assert all(host in table for host, table in zip(on_duty, choices, strict=True))
     least = min((np.bincount(choice) ** 2).sum() for choice in product(*choices))
-    assert (np.bincount(openers) ** 2).sum() == least
+    assert (np.bincount(on_duty) ** 2).sum() == least
 
 
 @pytest.mark.parametrize("seed", range(30))

@@ -1,79 +1,86 @@
 """The compiled loops keep running totals; each is compared with a count from scratch."""
 
-from itertools import combinations, pairwise
-
 import numpy as np
 import pytest
+from untimed import schedule
 
 from kirkman.tournaments._engine import seating_kernel as kernel
+from kirkman.tournaments._engine.annealing import aims_for, ledger_for, workspace_for
 from kirkman.tournaments._engine.casting_kernel import recast
+from kirkman.tournaments._engine.drafts import count_clashes
+from kirkman.tournaments._engine.starts import published_start, random_start
+from kirkman.tournaments._request import checked_request
 
-PLAYERS = 12
-STARTS = np.array([0, 4, 7, 10])
+pytestmark = pytest.mark.slow
+
+WISHES = {
+    "byes": True,
+    "apart": [[1, 2, 3]],
+    "together": [[4, 5], [6, 7]],
+    "spread": [range(1, 7), range(8, 12)],
+    "all_meet": True,
+}
 
 
-def counted(seats, quotas):
-    met = np.zeros((PLAYERS, PLAYERS), int)
-    for row in seats:
-        for first, last in pairwise(STARTS):
-            for a, b in combinations(sorted(row[first:last]), 2):
-                met[a, b] += 1
+def prepared(seed, published=False):
+    """An event with every kind of wish, and the kernel's arguments for it."""
+    rng = np.random.default_rng(seed)
+    played = schedule(15, 4, 5, byes=True, longest_run=0) if published else None
+    event = checked_request(14, 4, 5, WISHES, played=played, keep=1 if published else None).event
+    seats = (published_start if published else random_start)(event, rng).seats
+    aims = aims_for(event, seats, np.arange(14) % 3 == 0, tiebreaks=True)
+    ledger = ledger_for(event, seats, aims)
+    kernel.set_prices(aims, ledger)
+    best = kernel.BestSeen(seats.copy(), ledger.faults.copy(), np.zeros(kernel.KINDS, np.int64))
+    work = workspace_for(event, rng)
+    return event, (seats, event.starts, event.table_at, aims, ledger, best, work)
+
+
+def counted(event, seats, aims):
     faults = np.zeros(kernel.KINDS, int)
-    faults[kernel.REPEATS] = (np.maximum(met - 1, 0) ** 2).sum()
-    for places, low, high, fault in zip(*quotas, strict=True):
-        turns = np.bincount(seats[:, places == 1].ravel(), minlength=PLAYERS)
+    for places, low, high, fault in zip(*aims.quotas, strict=True):
+        turns = np.bincount(seats[:, places == 1].ravel(), minlength=event.players)
         np.add.at(faults, fault, (turns - turns.clip(low, high)) ** 2)
+    faults[: kernel.HOSTLESS] = count_clashes(event, seats)[0]
+    for row, home, pull in zip(seats, aims.home, aims.pull, strict=False):
+        away = home[row] != event.table_at
+        faults[kernel.MOVED] += pull[row][away].sum()
+        spoiled = away | (pull[row] < kernel.STRONG_PULL)
+        faults[kernel.CHANGED] += len(set(event.table_at[spoiled]) - {event.tables})
     return faults.tolist()
 
 
-def prepared(rng):
-    seats = np.array([rng.permutation(PLAYERS) for _ in range(5)])
-    places, low, high, fault = np.zeros((4, 2, PLAYERS), np.int64)
-    places[kernel.ASIDE, STARTS[-1] :] = places[kernel.OPENING, STARTS[:-1]] = 1
-    high[kernel.ASIDE], low[kernel.OPENING, :5], high[kernel.OPENING, :5] = 1, 3, 3
-    fault[kernel.OPENING] = [kernel.UNFAIR_DUTY] * 5 + [kernel.HOSTLESS] * 7
-    quotas = kernel.Quotas(places, low, high, fault)
-    empty = np.array(counted(seats[:0], quotas))
-    ledger = kernel.Ledger(np.zeros((PLAYERS, PLAYERS), np.int16), np.zeros_like(low), empty)
-    for row in seats:
-        kernel.book(row, STARTS, quotas, ledger, 1)
-    record = kernel.Record(seats.copy(), ledger.faults.copy(), np.zeros(kernel.KINDS, np.int64))
-    bath = kernel.Bath(
-        np.ones(kernel.KINDS, np.float32),
-        rng.logistic(size=256 + PLAYERS).astype(np.float32),
-        np.empty((len(STARTS), PLAYERS), np.float32),
-        np.empty(PLAYERS, np.float32),
-    )
-    table_at = np.repeat(np.arange(4), [4, 3, 3, 2])
-    return seats, STARTS, table_at, quotas, ledger, record, bath
-
-
 @pytest.mark.parametrize("seed", range(10))
-def test_the_ledger_and_the_record_stay_true(seed):
-    seats, _, _, quotas, ledger, record, _ = state = prepared(np.random.default_rng(seed))
-    before = counted(seats, quotas)
+def test_the_ledger_and_the_best_seen_stay_true(seed):
+    event, state = prepared(seed, published=seed % 2)
+    seats, _, _, aims, ledger, best, _ = state
+    before = counted(event, seats, aims)
     kernel.reseat(*state, 0.5, seed, 0, 200)
-    assert (np.sort(seats) == np.arange(PLAYERS)).all()
-    assert ledger.faults.tolist() == counted(seats, quotas)
-    assert record.faults.tolist() == counted(record.seats, quotas) < before
+    assert (np.sort(seats) == np.arange(event.players)).all()
+    assert ledger.faults.tolist() == counted(event, seats, aims)
+    assert best.faults.tolist() == counted(event, best.seats, aims) < before
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_without_heat_no_visit_makes_things_worse(seed):
-    seats, _, _, quotas, *_ = state = prepared(np.random.default_rng(seed))
-    totals = [sum(counted(seats, quotas))]
+def test_at_no_temperature_no_visit_makes_things_worse(seed):
+    event, state = prepared(seed, published=seed % 2)
+    seats, _, _, aims, ledger, *_ = state
+    # With byes, only this price is not quite the change in its fault.
+    aims.weights[kernel.UNMET] = 0
+    kernel.set_prices(aims, ledger)
+    totals = [aims.weights @ counted(event, seats, aims)]
     for visit in range(20):
         kernel.reseat(*state, 0.0, visit, visit, visit + 1)
-        totals.append(sum(counted(seats, quotas)))
-    assert totals == sorted(totals, reverse=True)
+        totals.append(aims.weights @ counted(event, seats, aims))
+    assert (np.diff(totals) < 1e-3).all()
     assert totals[-1] < totals[0]
 
 
 def test_a_run_stops_at_its_goal():
-    *_, record, _ = state = prepared(np.random.default_rng(0))
-    record.goal[kernel.REPEATS] = 1000
-    assert kernel.reseat(*state, 0.1, 0, 0, 10_000) < 10_000
-    assert record.faults[kernel.UNFAIR_BYES] == 0
+    *_, best, _ = state = prepared(0)[1]
+    best.goal[kernel.UNFAIR_BYES :] = 1000
+    assert kernel.reseat(*state, 0.5, 0, 0, 10_000) < 10_000
+    assert best.faults[kernel.BROKEN] == 0
 
 
 @pytest.mark.parametrize("seed", range(10))

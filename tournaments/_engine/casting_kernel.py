@@ -3,7 +3,8 @@
 import numpy as np
 
 from kirkman._compiling import compiled
-from kirkman.tournaments._engine.seating_kernel import Numbers, Reals
+from kirkman.tournaments._engine.seating_kernel import Reals
+from kirkman.tournaments._engine.tables import Numbers
 
 
 @compiled
@@ -19,7 +20,8 @@ def recast(
     """Offer `players[i]` the part of `others[i]`, and swap if it adds less than `tolerance[i]`.
 
     The cost is the sum of `clash[a, b] * meets[part[a], part[b]]` over a ≤ b, so the diagonals
-    price a player in a part. It stops at 0, and returns the new cost.
+    price a player in a part. It stops at 0, and returns the new cost. The products are of floats,
+    below 2,504 × 2,500, and only steer the search: the caller counts the result afresh.
     """
     for step in range(len(players)):
         if cost <= 0:

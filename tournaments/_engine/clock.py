@@ -1,55 +1,42 @@
-"""The time limit, progress and Ctrl-C of one call."""
+"""The time limit of one call, shared out among its stages, with progress and Ctrl-C."""
 
 import math
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from numba.core import event
-
+from kirkman._clock import Clock
 from kirkman._progress import Progress, Reporter
 
 
-class Clock:
-    """Time that runs out. It stands still while numba compiles or loads code."""
+class StageClock(Clock):
+    """A clock on which each stage has a deadline of its own."""
 
-    def __init__(self, limit: float, progress: Reporter | None) -> None:
+    def __init__(self, time_limit: float | None, progress: Reporter | None) -> None:
+        super().__init__(time_limit)
         self.timed_out = self.interrupted = False
-        self._limit = self._deadline = limit
         self._progress = progress
-        self._stage = ""
-        self._started = time.monotonic()
-        self._compiling = event.TimingListener()
+        self._stage, self._deadline = "", self.limit
 
     @property
-    def _compile_time(self) -> float:
-        return float(self._compiling.duration) if self._compiling.done else 0
-
-    @property
-    def _elapsed(self) -> float:
-        return time.monotonic() - self._started
-
-    @property
-    def remaining(self) -> float:
-        """The seconds left for this stage."""
-        left = self._deadline + self._compile_time - self._elapsed
-        return 0 if self.interrupted else max(0, left)
+    def left_in_stage(self) -> float:
+        """The seconds until this stage's deadline."""
+        return 0 if self.interrupted else max(0, self._deadline - self.used)
 
     def running(self) -> bool:
         """Report progress, and say whether work may go on. Ask only if there is more to do."""
         if self._progress:
-            total = self._limit + self._compile_time
-            known = total if math.isfinite(total) else None
-            self._progress(Progress(self._stage, min(self._elapsed, total), known))
-        left = self.remaining > 0
-        self.timed_out |= not left and not self.interrupted
-        return left
+            total = self.limit if math.isfinite(self.limit) else None
+            self._progress(Progress(self._stage, min(self.used, self.limit), total))
+        if self.left_in_stage > 0:
+            return True
+        self.timed_out |= not self.interrupted
+        return False
 
     @contextmanager
     def stage(self, name: str, until: float) -> Iterator[None]:
         """Work that must end when the share `until` of the limit has passed, or at Ctrl-C."""
-        self._stage, self._deadline = name, until * self._limit
-        with event.install_listener("numba:compiler_lock", self._compiling), self.stoppable():
+        self._stage, self._deadline = name, until * self.limit
+        with self.stoppable():
             yield
 
     @contextmanager

@@ -1,18 +1,20 @@
-"""A tournament in numbers: its tables, its history and the turns that its players share."""
+"""A tournament in numbers: its tables, its history, its wishes and the turns that are shared."""
 
 from dataclasses import dataclass
 from functools import cached_property
 from math import comb
 
 import numpy as np
-from numpy.typing import NDArray
 
-Numbers = NDArray[np.int64]
-Flags = NDArray[np.bool_]
+from kirkman.tournaments._engine.published import Published
+from kirkman.tournaments._engine.tables import Flags, Meetings, Numbers
+
+MAX_ROUNDS = 2_500
+MAX_MEETINGS = 10_000_000
 
 
 def table_sizes(players: int, table_size: int, byes: bool) -> tuple[int, ...]:
-    """The tables of a round, largest first. Whoever they do not seat sits out."""
+    """The tables of a round, largest first. Whoever they do not seat has a bye."""
     if byes or table_size == 2:
         return (table_size,) * (players // table_size)
     tables = -(-players // table_size)
@@ -40,30 +42,39 @@ def level(taken: Numbers, turns: int, rounds: int) -> tuple[Numbers, Numbers]:
 class Event:
     """The `rounds` still to plan, for players numbered from 0.
 
-    A planned round is a row of places: table after table, and then the bench.
+    A planned round is a row of places: table after table, and then the byes. The leftover places
+    are the byes or, if there are none, the seats at short tables; players take them in turn.
 
     Attributes:
         met: How often each pair met in played rounds.
-        apart: The pairs that must never meet.
-        aside: How often each player has sat out or, if nobody sits out, sat at a short table.
-        marked: The players who are premium already.
+        leftover_before: How often each player had a leftover place in played rounds.
+        premium: The players who can host without an upgrade.
         played: For each played round, how many of its tables hold present players, and how many
             of those players it did not seat.
-        pending: Rounds planned earlier and not played, by round, table and seat; -1 is no one.
+        apart: The pairs that must never meet.
+        together: The pairs that must share a table or a bye in every round. The engine does not
+            count their meetings as repeats.
+        clubs: Disjoint groups whose members should meet as seldom as possible.
+        all_meet: Whether pairs that never meet matter more than repeats.
+        max_hosts: How many may host, if that is limited.
     """
 
     sizes: tuple[int, ...]
     rounds: int
-    met: NDArray[np.int16]
-    apart: Flags
-    aside: Numbers
-    marked: Flags
+    met: Meetings
+    leftover_before: Numbers
+    premium: Flags
     played: tuple[tuple[int, int], ...]
-    pending: Numbers
+    published: Published
+    apart: Flags
+    together: Flags
+    clubs: tuple[Numbers, ...] = ()
+    all_meet: bool = False
+    max_hosts: int | None = None
 
     @property
     def players(self) -> int:
-        return len(self.marked)
+        return len(self.premium)
 
     @property
     def tables(self) -> int:
@@ -75,7 +86,7 @@ class Event:
         return int(self.starts[-1])
 
     @property
-    def bench(self) -> int:
+    def byes(self) -> int:
         """How many sit out each round."""
         return self.players - self.seated
 
@@ -84,10 +95,31 @@ class Event:
         """How many pairs meet in a round."""
         return sum(comb(size, 2) for size in self.sizes)
 
+    @property
+    def longest(self) -> int:
+        """The most rounds that the limits on size allow."""
+        return min(MAX_ROUNDS, MAX_MEETINGS // self.meetings)
+
+    @cached_property
+    def pairs_together(self) -> int:
+        return int(np.count_nonzero(self.together)) // 2
+
+    @cached_property
+    def strangers(self) -> Flags:
+        """The pairs that have yet to meet, and are kept neither apart nor together."""
+        strangers = np.asarray((self.met == 0) & ~(self.apart | self.together))
+        np.fill_diagonal(strangers, False)
+        return strangers
+
+    @cached_property
+    def has_pair_wishes(self) -> bool:
+        """Whether some pairs are kept apart, kept together or spread."""
+        return bool(self.clubs or self.pairs_together or self.apart.any())
+
     @cached_property
     def interchangeable(self) -> bool:
         """Whether players can trade parts in a schedule with no loss."""
-        return not (self.played or len(self.pending) or self.apart.any())
+        return not (self.played or len(self.published) or self.has_pair_wishes)
 
     def is_plane(self, repeats: int) -> bool:
         """Whether planned rounds that add `repeats` repeats are an affine plane."""
@@ -97,57 +129,66 @@ class Event:
 
     @cached_property
     def starts(self) -> Numbers:
-        """The first place of each table, and of the bench."""
+        """The first place of each table, and of the byes."""
         return np.cumsum([0, *self.sizes])
 
     @cached_property
     def table_at(self) -> Numbers:
-        """The table of each place. The bench counts as one past the last."""
-        return np.repeat(np.arange(self.tables + 1), [*self.sizes, self.bench])
+        """The table of each place. The byes count as one past the last."""
+        return np.repeat(np.arange(self.tables + 1), [*self.sizes, self.byes])
 
     @cached_property
-    def aside_places(self) -> Flags:
-        """The places on the bench or at a short table."""
+    def leftover_places(self) -> Flags:
         return np.array([*self.sizes, 0])[self.table_at] < self.sizes[0]
 
     @cached_property
-    def aside_quota(self) -> tuple[Numbers, Numbers]:
+    def leftover_quota(self) -> tuple[Numbers, Numbers]:
         """The least and most times that each player takes such a place in a fair schedule."""
-        return level(self.aside, self.rounds * int(self.aside_places.sum()), self.rounds)
+        turns = self.rounds * int(self.leftover_places.sum())
+        return level(self.leftover_before, turns, self.rounds)
 
-    def turns_aside(self, seats: Numbers) -> Numbers:
+    def leftover_turns(self, seats: Numbers) -> Numbers:
         """How often each player takes such a place in these rows."""
-        return np.bincount(seats[:, self.aside_places].ravel(), minlength=self.players)
+        return np.bincount(seats[:, self.leftover_places].ravel(), minlength=self.players)
+
+    @cached_property
+    def plays(self) -> tuple[Numbers, Numbers]:
+        """The least and most rounds that each player plays, if byes are fair."""
+        least, most = self.leftover_quota if self.byes else np.zeros((2, self.players), np.int64)
+        return self.rounds - most, self.rounds - least
 
     def duty_quota(self, hosts: Flags) -> tuple[Numbers, Numbers]:
-        """The least and most tables that each of `hosts` opens if they share that evenly."""
+        """The least and most tables that each of `hosts` hosts if they share that evenly."""
         return level(np.zeros(hosts.sum(), np.int64), self.rounds * self.tables, self.rounds)
 
     @cached_property
     def host_order(self) -> Numbers:
-        """The players as they are asked to host: the marked, then the others, as listed."""
-        return np.argsort(~self.marked, kind="stable")
+        """The players as they are asked to host: the premium, the published hosts, the others.
+
+        Of those who stay together, one host is enough.
+        """
+        follows = np.zeros(self.players, bool)
+        if self.pairs_together:
+            follows |= np.tril(self.together).any(axis=1) | self.together[self.premium].any(axis=0)
+        return np.lexsort((~self.published.hosts.any(axis=0), follows, ~self.premium))
 
     @property
     def fixed_hosts(self) -> Flags:
-        """The marked players, unless they can take whichever parts turn out to host."""
-        return self.marked & (not self.interchangeable)
+        """The premium players, unless they can take whichever parts turn out to host."""
+        return np.zeros_like(self.premium) if self.interchangeable else self.premium
 
     def first_hosts(self, count: int) -> Flags:
-        """The marked players, and the next in order until there are `count`."""
-        return self.marked | (self.host_order.argsort() < count)
+        """The premium players, and the next in order until there are `count`."""
+        return self.premium | (self.host_order.argsort() < count)
+
+    def hosts_past_limit(self, hosts: Flags) -> int:
+        """By how many `hosts` and the fixed hosts exceed `max_hosts`."""
+        if self.max_hosts is None:
+            return 0
+        return max(0, int((hosts | self.fixed_hosts).sum()) - self.max_hosts)
 
     def padded(self, seats: Numbers) -> Numbers:
         """Rows of places as an array by round, table and seat, with -1 for an empty seat."""
         places = self.starts[:-1, None] + np.arange(self.sizes[0])
         empty = places >= self.starts[1:, None]
         return np.where(empty, -1, seats[:, np.where(empty, 0, places)])
-
-
-def count_meetings(tables: Numbers, players: int) -> NDArray[np.int16]:
-    """How often each pair meets in an array by round, table and seat, with -1 for no one."""
-    met = np.zeros((players + 1, players + 1), np.int16)
-    for seated in tables:
-        met[seated[:, :, None], seated[:, None, :]] += 1
-    np.fill_diagonal(met, 0)
-    return met[:-1, :-1]

@@ -1,16 +1,11 @@
 """Hosts for tables that are settled: arrays by round, table and seat, with -1 for no one."""
 
-from collections.abc import Hashable, Iterable, Sequence
-
 import numpy as np
 
-from kirkman.designs import Design
-from kirkman.designs._incidence import Incidence
 from kirkman.solvers import minimum_cover
 from kirkman.solvers._heuristic.local_search import Walk
 from kirkman.solvers._problem import pose
-from kirkman.tournaments._engine.event import Flags, Numbers
-from kirkman.tournaments._engine.turns import whereabouts
+from kirkman.tournaments._engine.tables import Flags, Numbers, design_of, seats_of, whereabouts
 
 _MOST_SEATS_FOR_WALK = 200_000
 _WALK = 30_000_000
@@ -18,7 +13,7 @@ _WALK = 30_000_000
 
 def hosted(tables: Numbers, hosts: Flags) -> Flags:
     """Whether each table holds one of `hosts`."""
-    return np.asarray(np.append(hosts, False)[tables].any(axis=-1))
+    return np.asarray(seats_of(tables, hosts).any(axis=-1))
 
 
 def greedy_hosts(tables: Numbers, given: Flags) -> Flags:
@@ -41,23 +36,12 @@ def few_hosts(tables: Numbers, given: Flags, enough: int, seed: int) -> Flags:
     hosts = greedy_hosts(tables, given)
     if hosts.sum() <= max(enough, int(given.sum())) or tables.size > _MOST_SEATS_FOR_WALK:
         return hosts
-    problem = pose(as_design([tables], range(len(given))), required=np.flatnonzero(given).tolist())
+    problem = pose(design_of([tables], range(len(given))), required=np.flatnonzero(given).tolist())
     fewer = Walk(problem, seed).advance(int(hosts.sum()), min(_WALK, 10_000 * tables.size))
     return hosts if fewer is None else fewer
 
 
 def fewest_for_tables(tables: Numbers, players: int, seconds: float) -> tuple[Flags, int]:
     """The fewest hosts found in that time, and how many these tables are proved to need."""
-    cover = minimum_cover(as_design([tables], range(players)), time_limit=seconds)
+    cover = minimum_cover(design_of([tables], range(players)), time_limit=seconds)
     return np.isin(np.arange(players), np.array(cover.points)), int(cover.lower_bound)
-
-
-def as_design(parts: Sequence[Numbers], labels: Iterable[Hashable]) -> Design:
-    """The rounds of all `parts` as one design, without a Python object for each seat."""
-    points = tuple(labels)
-    members = np.concatenate([part[part >= 0] for part in parts])
-    filled = [row for part in parts for row in (part >= 0).sum(axis=2)]
-    sizes = np.concatenate(filled)
-    incidence = Incidence(len(points), members, np.append(0, sizes[sizes > 0].cumsum()))
-    tables = tuple(int((row > 0).sum()) for row in filled)
-    return Design._from_incidence(incidence, points, sizes=tables)

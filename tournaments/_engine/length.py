@@ -1,85 +1,134 @@
-"""The most rounds that can be had: without a repeat, or with given hosts.
+"""How many rounds: the most without a repeat or with given hosts, or the fewest for all to meet.
 
-Each length is probed by the constructions and a short search, so a result is the most found.
+Each length is probed by the constructions and a short search, so a result is the best found.
 """
 
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from kirkman.designs._families.resolvable import longest_rounds
 from kirkman.tournaments._engine.annealing import COOL, HOT, anneal, fitted, run_lengths, sweep_work
-from kirkman.tournaments._engine.bounds import fewest_hosts, most_rounds
-from kirkman.tournaments._engine.clock import Clock
+from kirkman.tournaments._engine.bounds import (
+    fewest_hosts,
+    most_rounds,
+    rounds_to_meet,
+    spread_meetings,
+)
+from kirkman.tournaments._engine.clock import StageClock
 from kirkman.tournaments._engine.drafts import Clashes, count_clashes
-from kirkman.tournaments._engine.event import Event, Flags
-from kirkman.tournaments._engine.hosts import hosted
+from kirkman.tournaments._engine.event import Event
+from kirkman.tournaments._engine.hosts import few_hosts, hosted
 from kirkman.tournaments._engine.starts import (
-    Source,
-    Start,
-    hosted_sources,
+    Candidate,
+    Construction,
+    constructions,
+    hosted_constructions,
     intact_rounds,
     random_start,
-    sources,
+    resized,
 )
+from kirkman.tournaments._engine.tables import Flags
 
 _LONGEST_RUN = 40_000_000
+_ANY = 1 << 60
 
 
 class Allowance(NamedTuple):
-    """The most repeats that rounds may add, and the most that those may cost."""
+    """The most repeats that rounds may add, and the most clashes of each kind."""
 
     repeats: int
-    cost: int
+    clashes: Clashes
 
 
-_NO_REPEAT = Allowance(0, 0)
+class Length(NamedTuple):
+    """A number of rounds, and the rounds themselves if it took a probe to find them."""
+
+    rounds: int
+    found: Candidate | None
 
 
-def most_without_repeat(event: Event, seed: int, clock: Clock) -> tuple[int, Start | None]:
-    """At least one round, and the rounds themselves if it took a probe to find them."""
+def most_without_repeat(event: Event, seed: int, clock: StageClock) -> Length:
+    """At least one round, with club mates spread as well as a single round can spread them."""
     size = event.sizes[0]
-    if event.interchangeable and event.players == size * event.tables:
-        return longest_rounds(event.players, size), None
-    rng, known = np.random.default_rng(seed), list(sources(event))
-    found: dict[int, Start | None] = {}
+    if event.interchangeable and event.players == size * event.tables and not event.max_hosts:
+        return Length(longest_rounds(event.players, size), None)
+    prober = _Prober(list(constructions(event)), np.random.default_rng(seed), clock)
+    clubmates = _clubmates_in_a_round(event, prober) if event.clubs else 0
+    found: dict[int, Candidate] = {}
 
     def possible(rounds: int) -> bool:
-        found[rounds] = _probe(replace(event, rounds=rounds), known, None, _NO_REPEAT, rng, clock)
-        return found[rounds] is not None
+        allowed = Allowance(0, Clashes(clubmates=rounds * clubmates))
+        passed, found[rounds] = prober.probe(replace(event, rounds=rounds), allowed)
+        return passed
 
-    rounds = _most(_guess(event, known, rng), most_rounds(event), possible, clock)
-    return max(1, rounds), found.get(rounds)
+    # The constructions know nothing of these wishes, so their length is no guide.
+    unguided = event.pairs_together or event.clubs or event.max_hosts
+    guess = 1 if unguided else prober.longest(event)
+    rounds = _last_true(guess, most_rounds(event), possible, clock)
+    return Length(rounds, found[rounds]) if rounds else Length(1, None)
 
 
-def most_hosted(event: Event, hosts: Flags, allowed: Allowance, seed: int, clock: Clock) -> int:
-    """The most rounds, fewer than the event's, that `hosts` can open within the allowance."""
-    rng, known = np.random.default_rng(seed), list(hosted_sources(event))
+def _clubmates_in_a_round(event: Event, prober: "_Prober") -> int:
+    """The meetings inside clubs that a round must have if they all play, or the fewest found."""
+    bound = sum(spread_meetings(len(club), event.tables) for club in event.clubs)
+    alone = replace(event, rounds=1)
+    _, nearest = prober.probe(alone, Allowance(_ANY, Clashes(clubmates=bound, cost=_ANY)))
+    return max(bound, count_clashes(alone, nearest.seats)[0].clubmates)
+
+
+def fewest_for_all_to_meet(event: Event, seed: int, clock: StageClock) -> Length:
+    """The fewest rounds found in which all meet or, failing that, the last that were tried."""
+    prober = _Prober(list(constructions(event)), np.random.default_rng(seed), clock)
+    allowed = Allowance(_ANY, Clashes(clubmates=_ANY, cost=_ANY))
+    least = rounds_to_meet(event)
+    tried: list[Candidate] = []
+    enough: list[Candidate] = []
+
+    def too_few(more: int) -> bool:
+        longer = replace(event, rounds=least + more - 1)
+        passed, nearest = prober.probe(longer, allowed, previous=tried[-1] if tried else None)
+        tried.append(nearest)
+        if passed:
+            enough.append(nearest)
+        return not passed
+
+    _last_true(1, min(4 * least + 8, event.longest) - least + 1, too_few, clock)
+    found = (enough or tried)[-1]
+    return Length(len(found.seats), found)
+
+
+def most_hosted(
+    event: Event, hosts: Flags, allowed: Allowance, seed: int, clock: StageClock
+) -> int:
+    """The most rounds, fewer than the event's, that `hosts` can host within the allowance."""
+    event = replace(event, all_meet=False, max_hosts=None)
+    prober = _Prober(list(hosted_constructions(event)), np.random.default_rng(seed), clock)
 
     def possible(rounds: int) -> bool:
         shorter = replace(event, rounds=rounds)
-        enough = fewest_hosts(shorter, allowed.repeats)[0] <= hosts.sum()
-        return bool(enough) and _probe(shorter, known, hosts, allowed, rng, clock) is not None
+        if fewest_hosts(shorter, allowed.repeats)[0] > hosts.sum():
+            return False
+        return prober.probe(shorter, allowed, hosts)[0]
 
-    return _most(_guess(event, known, rng), event.rounds - 1, possible, clock)
-
-
-def _guess(event: Event, known: list[Source], rng: np.random.Generator) -> int:
-    """A construction has to leave room for the played rounds; an earlier plan already does."""
-    return max(
-        intact_rounds(source, event, rng) - (0 if source.personal else len(event.played))
-        for source in known
-    )
+    return _last_true(prober.longest(event), event.rounds - 1, possible, clock)
 
 
-def _most(guess: int, high: int, possible: Callable[[int], bool], clock: Clock) -> int:
-    """The last possible number up to `high`, or 0: by doubling steps from `guess`, then halving."""
+def wishes_hold(event: Event, seed: int, clock: StageClock) -> bool:
+    """Whether a short search finds rounds that break no wish and, if all should, let all meet."""
+    prober = _Prober([], np.random.default_rng(seed), clock, _LONGEST_RUN // 4)
+    return prober.probe(event, Allowance(_ANY, Clashes(clubmates=_ANY, cost=_ANY)))[0]
+
+
+def _last_true(guess: int, high: int, holds: Callable[[int], bool], clock: StageClock) -> int:
+    """The last number to `high` that holds, or 0: by doubling steps from `guess`, then halving."""
     low, step = 0, 1
     while low < high:
         probe = min(max(guess, low + 1), high)
-        if possible(probe):
+        if holds(probe):
             low, guess = probe, min(probe + step, (probe + high + 1) // 2)
         else:
             high, guess = probe - 1, max(probe - step, (low + probe) // 2)
@@ -89,34 +138,77 @@ def _most(guess: int, high: int, possible: Callable[[int], bool], clock: Clock) 
     return low
 
 
-def _probe(
-    event: Event,
-    known: Iterable[Source],
-    hosts: Flags | None,
-    allowed: Allowance,
-    rng: np.random.Generator,
-    clock: Clock,
-) -> Start | None:
-    """Rounds within the allowance with no other clash, and one of `hosts` at each table."""
+@dataclass(frozen=True)
+class _Prober:
+    """Short searches, from the `known` constructions and from random rounds."""
 
-    def passes(start: Start) -> bool:
-        if hosts is not None and not hosted(event.padded(start.seats), hosts).all():
-            return False
-        clashes, repeats = count_clashes(event, start.seats)
-        return clashes <= Clashes(0, 0, allowed.cost) and repeats <= allowed.repeats
+    known: Sequence[Construction]
+    rng: np.random.Generator
+    clock: StageClock
+    longest_run: int = _LONGEST_RUN
 
-    lengths = [sweeps for sweeps in run_lengths(event) if sweeps * sweep_work(event) < _LONGEST_RUN]
-    starts = []
-    for source in known:
-        if lengths or intact_rounds(source, event, rng) >= event.rounds:
-            starts.append(fitted(event, source, rng, clock))
-            if passes(starts[-1]):
-                return starts[-1]
-    for sweeps in lengths:
-        nearest = min(starts, key=lambda start: count_clashes(event, start.seats)[0].cost)
-        for start, heat in (nearest, COOL), (random_start(event, rng), HOT):
-            cast = replace(start, hosts=hosts)
-            result = anneal(event, cast, allowed.cost, sweeps, heat, rng, clock)
-            if passes(result):
-                return result
-    return None
+    def longest(self, event: Event) -> int:
+        """The most intact rounds of a construction, which has to leave room for those played."""
+        intact = max(intact_rounds(design, event, self.rng) for design in self.known)
+        return intact - len(event.played)
+
+    def probe(
+        self,
+        event: Event,
+        allowed: Allowance,
+        hosts: Flags | None = None,
+        previous: Candidate | None = None,
+    ) -> tuple[bool, Candidate]:
+        """Whether rounds were found within the allowance, and those or the nearest others.
+
+        If `hosts` are given, each table must hold one. `previous` is one more start, of any length.
+        """
+        rng, clock = self.rng, self.clock
+        lengths = [n for n in run_lengths(event) if n * sweep_work(event) < self.longest_run]
+        if event.all_meet:
+            # No construction may fit, however large the event.
+            lengths = lengths or list(islice(run_lengths(event), 1))
+        starts = []
+        for design in self.known:
+            if lengths or intact_rounds(design, event, rng) >= event.rounds:
+                starts.append(fitted(event, design, rng, clock))
+                if passed := _passed(event, starts[-1], allowed, hosts):
+                    return True, passed
+        if previous:
+            starts.append(resized(previous, event, rng))
+        nearest = _nearest(event, starts or [random_start(event, rng)])
+        asked = event.first_hosts(event.max_hosts) if event.max_hosts else hosts
+        results = []
+        for sweeps in lengths:
+            for start, cooling in (nearest, COOL), (random_start(event, rng), HOT):
+                run = replace(start, hosts=asked), allowed.clashes, sweeps, cooling, rng, clock
+                results.append(anneal(event, *run, tiebreaks=hosts is not None))
+                if passed := _passed(event, results[-1], allowed, hosts):
+                    return True, passed
+        return False, min(results, key=lambda r: count_clashes(event, r.seats), default=nearest)
+
+
+def _nearest(event: Event, starts: Sequence[Candidate]) -> Candidate:
+    def distance(start: Candidate) -> tuple[int, int]:
+        clashes, _ = count_clashes(event, start.seats)
+        return clashes.unmet, clashes.cost
+
+    return min(starts, key=distance)
+
+
+def _passed(
+    event: Event, candidate: Candidate, allowed: Allowance, hosts: Flags | None
+) -> Candidate | None:
+    """The candidate if it is within the allowance, with few enough hosts if those are limited."""
+    tables = event.padded(candidate.seats)
+    if hosts is not None and not hosted(tables, hosts).all():
+        return None
+    clashes, repeats = count_clashes(event, candidate.seats)
+    if repeats > allowed.repeats or (np.array(clashes) > allowed.clashes).any():
+        return None
+    if event.max_hosts is None:
+        return candidate
+    hosts = candidate.hosts
+    if hosts is None or event.hosts_past_limit(hosts) or not hosted(tables, hosts).all():
+        hosts = few_hosts(tables, event.fixed_hosts, event.max_hosts, seed=0)
+    return None if event.hosts_past_limit(hosts) else replace(candidate, hosts=hosts)

@@ -1,55 +1,76 @@
-"""The search for an event's rounds: constructions first, then ever longer runs of annealing.
+"""The search for an event's rounds.
+
+It keeps one best draft, to which everything that it finds is offered. First come the published
+rounds and the constructions. Then runs of annealing, each twice as long as the last, take turns
+at two tasks: fewer clashes, and better tiebreaks at the same clashes.
 
 What it tries next depends on the seed and on work counted in steps. The clock only cuts it short.
 """
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from math import comb
 
 import numpy as np
 
 from kirkman.tournaments._engine.annealing import (
-    CHILLY,
+    COLD,
     COOL,
+    FROZEN,
     HOT,
-    SCALDING,
-    Heat,
+    VERY_HOT,
+    Cooling,
     anneal,
     fitted,
     run_lengths,
     sweep_work,
 )
-from kirkman.tournaments._engine.bounds import fewest_hosts, repeat_bounds
-from kirkman.tournaments._engine.clock import Clock
-from kirkman.tournaments._engine.drafts import Clashes, Draft, count_clashes, drafted
-from kirkman.tournaments._engine.event import Event, Flags, Numbers
+from kirkman.tournaments._engine.bounds import fewest_hosts
+from kirkman.tournaments._engine.clock import StageClock
+from kirkman.tournaments._engine.drafts import (
+    Clashes,
+    Draft,
+    count_clashes,
+    drafted,
+    least_clashes,
+)
+from kirkman.tournaments._engine.event import Event
 from kirkman.tournaments._engine.hosts import few_hosts, fewest_for_tables, greedy_hosts, hosted
-from kirkman.tournaments._engine.starts import Source, Start, intact_rounds, random_start, sources
+from kirkman.tournaments._engine.starts import (
+    Candidate,
+    constructions,
+    intact_rounds,
+    published_start,
+    random_start,
+)
+from kirkman.tournaments._engine.tables import Flags, Numbers, seats_of
 
-# The work to spend on burdens alone after the hosts last became fewer.
+# The work to spend on tiebreaks alone after the last advance.
 _PATIENCE = 600_000_000
 # How much longer to try before telling an organiser that the premium players are too few.
-_EAGERNESS = 4
+_PATIENCE_FOR_UPGRADES = 4
 # Beyond small events, annealing cannot rebuild a repeat-free design with this share of all pairs.
 _RIGID, _SMALL = 0.85, 15
 # Up to this many players, the fewest hosts for given tables are proved in a moment.
 _PROVABLE = 50
 _INSTANT = 0.01
+_FIRST_MENDS = 3
+_LONGEST_REPAIR = 20_000_000
 
 
-class Search:
-    """The best draft so far: that with the fewest clashes, then the lightest burdens."""
+class SeatingSearch:
+    """Holds the best draft so far: that with the fewest clashes, then the best tiebreaks."""
 
-    def __init__(self, event: Event, seed: int, clock: Clock, first: Start | None) -> None:
+    def __init__(self, event: Event, seed: int, clock: StageClock) -> None:
         self._event, self._clock = event, clock
         self._rng = np.random.default_rng(seed)
-        self._goal = Clashes(0, 0, repeat_bounds(event).cost)
-        self._idle = 0
-        self._first = first
+        self._goal = least_clashes(event)
         self._best: Draft | None = None
-        self._fair_first = False
-        self._uneven: Draft | None = None
+        self._work_since_advance = 0
+        self._repeats_allowed = True
+        # Set when even turns at the smaller tables come to outrank the number of hosts.
+        self._best_with_uneven_turns: Draft | None = None
 
     @property
     def best(self) -> Draft:
@@ -60,41 +81,78 @@ class Search:
         return self._best
 
     @property
-    def premium_if_uneven(self) -> int:
+    def hosts_if_uneven(self) -> int:
         """The fewest hosts found with no more repeats, however the smaller tables are shared."""
-        best, uneven = self.best, self._uneven or self.best
+        best, uneven = self.best, self._best_with_uneven_turns or self.best
         rival = uneven if uneven.repeats <= best.repeats else best
-        return int(min(best.premium.sum(), rival.premium.sum()))
+        return int(min(best.needed.sum(), rival.needed.sum()))
 
-    def run(self) -> None:
-        """Search until the bounds are met, or patience or time runs out."""
-        nearest = self._construct()
+    def keep_published(self) -> bool:
+        """Take the published rounds just as they are, if they fit the event and break no wish."""
+        event = self._event
+        if len(event.published) != event.rounds:
+            return False
+        start = published_start(event, self._rng)
+        if event.published.changed(event.padded(start.seats)):
+            return False
+        self._offer(start)
+        return not self.best.clashes.broken
+
+    def run(self, first: Candidate | None) -> None:
+        """Search until the bounds are met, or patience or time runs out.
+
+        `first` holds the rounds that settled the event's length, if any did.
+        """
+        if first:
+            self._offer(first)
+            # The length was chosen to have no repeats, so clubs may not be spread at their cost.
+            self._repeats_allowed = self._event.all_meet
+        near_misses = self._try_constructions()
         if self.best.clashes.unfair_byes:
             self._offer(random_start(self._event, self._rng))
         for sweeps in run_lengths(self._event):
-            if (self._reached() and self._spent(sweeps)) or not self._clock.running():
+            if self._at_goal() and not self._worth_a_run(sweeps):
                 return
-            self._lighten(sweeps)
-            self._separate(nearest, sweeps)
+            if not self._clock.running():
+                return
+            self._improve_tiebreaks(sweeps)
+            self._reduce_clashes(near_misses, sweeps)
+            if len(self._event.published):
+                # Rounds with fewer clashes were found without a thought for the published ones.
+                self._mend_published(sweeps)
+
+    def repair(self) -> None:
+        """If time ran out with a wish broken, take a moment more: there would be no answer."""
+        event, untimed = self._event, StageClock(None, None)
+        for sweeps in run_lengths(event):
+            if self.best.clashes.acceptable or self._clock.interrupted:
+                return
+            start = Candidate(self.best.name, self.best.seats, self._allowed_hosts())
+            run = start, self._goal, sweeps, HOT, self._rng, untimed
+            self._offer(anneal(event, *run, tiebreaks=False))
+            self._clock.interrupted |= untimed.interrupted
+            if sweeps * sweep_work(event) > _LONGEST_REPAIR:
+                return
 
     def share_short_tables(self) -> None:
-        """If nobody is marked, let fair turns at the smaller tables cost more hosts.
+        """If nobody is premium, let even turns at the smaller tables cost more hosts.
 
         The two can exclude each other: with a host a table, the hosts have all those tables.
         """
         event = self._event
-        if event.marked.any() or not self.best.burdens.unfair_tables:
+        if event.premium.any() or not self.best.tiebreaks.unfair_tables:
             return
-        self._uneven, self._fair_first, self._idle = self.best, True, 0
-        anyone = np.ones(event.players, bool)
+        self._best_with_uneven_turns, self._work_since_advance = self.best, 0
+        anyone = event.first_hosts(event.max_hosts or event.players)
         for sweeps in run_lengths(event):
-            if self._spent(sweeps) or not self._clock.running():
+            if not self._worth_a_run(sweeps) or not self._clock.running():
                 return
-            if self.best.burdens.unfair_tables and not self._adapt(anyone, sweeps, COOL):
-                start = random_start(event, self._rng, anyone)
-                self._attempt(start, self.best.clashes.cost, sweeps, HOT)
-            if not self.best.burdens.unfair_tables:
-                self._lighten(sweeps)
+            if self.best.tiebreaks.unfair_tables and not self._rehost(anyone, sweeps, COOL):
+                self._attempt(
+                    random_start(event, self._rng, anyone), self.best.clashes, sweeps, HOT
+                )
+            if not self.best.tiebreaks.unfair_tables:
+                self._improve_tiebreaks(sweeps)
 
     def choose_hosts(self) -> int:
         """Look for fewer hosts at the best draft's tables. Return how many those must have."""
@@ -103,145 +161,210 @@ class Search:
         if not self._spare_hosts():
             return bound
         if (event.players <= _PROVABLE or event.is_plane(best.repeats)) and clock.running():
-            seconds = max(clock.remaining, _INSTANT)
+            seconds = max(clock.left_in_stage, _INSTANT)
             hosts, bound = fewest_for_tables(event.padded(best.seats), event.players, seconds)
             if hosts.sum() > bound:
                 clock.timed_out = True
         if (hosts is None or event.fixed_hosts.any()) and clock.running():
-            hosts = self._good_hosts(best.seats, best.repeats)
+            hosts = self._few_hosts(best.seats, best.repeats)
         if hosts is not None and (hosts | event.fixed_hosts).sum() < best.hosts.sum():
-            self._offer(Start(best.name, best.seats, hosts))
+            self._offer(Candidate(best.name, best.seats, hosts))
         return bound
 
-    def _construct(self) -> list[Start]:
-        """Offer the constructions that meet the bound on clashes; return the nearest others."""
+    def _try_constructions(self) -> list[Candidate]:
+        """Offer those that meet the bound on clashes, and return the two nearest of the others."""
         event, misses = self._event, []
-        if self._first:
-            self._offer(self._first)
-        for source, long_enough in self._sources():
-            if self._reached() and not long_enough:
-                break
-            start = fitted(event, source, self._rng, self._clock)
+        for start in self._first_candidates():
             clashes, repeats = count_clashes(event, start.seats)
-            if clashes != self._goal:
+            if clashes == self._goal:
+                hosts = (
+                    self._few_hosts(start.seats, repeats) if start.hosts is None else start.hosts
+                )
+                self._offer(replace(start, hosts=hosts))
+            if clashes != self._goal or not self._at_goal():
                 misses.append((clashes, start))
-            elif start.hosts is None:
-                self._offer(replace(start, hosts=self._good_hosts(start.seats, repeats)))
-            else:
-                self._offer(start)
-            if self._reached() and not (self._spare_hosts() or self.best.burdens.unfair_tables):
+            if self._at_goal() and not (self._spare_hosts() or self.best.tiebreaks.unfair_tables):
                 break
             if not self._clock.running():
                 break
-        if not self._reached():
+        if not self._at_goal():
             self._offer(min(misses, key=lambda miss: miss[0])[1])
-        misses.sort(key=lambda miss: miss[0].cost)
-        return [replace(start, hosts=None) for _, start in misses[:2]]
+        allowed = self._allowed_hosts()
 
-    def _sources(self) -> Iterator[tuple[Source, bool]]:
-        """The sources with enough intact rounds, then the others."""
-        short = []
-        for source in sources(self._event):
-            if intact_rounds(source, self._event, self._rng) >= self._event.rounds:
-                yield source, True
+        def distance(miss: tuple[Clashes, Candidate]) -> tuple[int, int]:
+            clashes, start = miss
+            hostless = 0 if allowed is None else (~hosted(event.padded(start.seats), allowed)).sum()
+            return clashes.unmet, clashes.cost + int(hostless)
+
+        return [replace(start, hosts=allowed) for _, start in sorted(misses, key=distance)[:2]]
+
+    def _first_candidates(self) -> Iterator[Candidate]:
+        """The published rounds, the constructions that are long enough, and if need be the rest."""
+        event, too_short = self._event, []
+        if len(event.published):
+            yield (start := published_start(event, self._rng))
+            self._offer(start)
+            for sweeps in islice(run_lengths(event), _FIRST_MENDS):
+                self._mend_published(sweeps)
+            if self._at_goal() and not self._spare_hosts():
+                return
+        for design in constructions(event):
+            if intact_rounds(design, event, self._rng) >= event.rounds:
+                yield fitted(event, design, self._rng, self._clock)
             else:
-                short.append((source, False))
-        yield from short
+                too_short.append(design)
+        for design in too_short:
+            if not self._at_goal():
+                yield fitted(event, design, self._rng, self._clock)
 
-    def _reached(self) -> bool:
+    def _reduce_clashes(self, near_misses: list[Candidate], sweeps: int) -> None:
+        """Try for fewer clashes, whatever the tiebreaks."""
+        event = self._event
+        # Among pairs that have all met, costs go up in steps of two or more.
+        coolings = [HOT, VERY_HOT] if self._goal.cost else [HOT]
+        runs = [(start, COOL) for start in near_misses]
+        runs += [(random_start(event, self._rng, self._allowed_hosts()), c) for c in coolings]
+        for start, cooling in runs:
+            if not self._at_goal():
+                self._attempt(start, self._goal, sweeps, cooling, tiebreaks=False)
+        best = self.best
+        if (event.all_meet or event.clubs) and best.clashes.acceptable and not self._at_goal():
+            # The gravest bound may be out of reach. Settle for what we have, and lower the others.
+            start = Candidate(best.name, best.seats, best.hosts if event.max_hosts else None)
+            if event.all_meet:
+                goal = self._goal._replace(unmet=best.clashes.unmet)
+            else:
+                goal = self._goal._replace(clubmates=best.clashes.clubmates)
+            self._attempt(start, goal, sweeps, HOT, tiebreaks=False)
+
+    def _allowed_hosts(self) -> Flags | None:
+        """As many hosts as the limit allows. If the first choice has not worked, a random one."""
+        event = self._event
+        if event.max_hosts is None:
+            return None
+        stuck = self._work_since_advance and not self.best.clashes.acceptable
+        if stuck and not event.interchangeable and self._rng.integers(2):
+            order = np.argsort(self._rng.random(event.players) - event.premium)
+            return np.asarray(order.argsort() < event.max_hosts)
+        return event.first_hosts(event.max_hosts)
+
+    def _improve_tiebreaks(self, sweeps: int) -> None:
+        """Try for the fewest hosts at once, then for ever fewer, then for the rest."""
+        event = self._event
+        if self.best.clashes.broken:
+            return
+        if self._spare_hosts() or (self._could_improve() and not len(event.published)):
+            start = random_start(event, self._rng, self._fewest_hosts())
+            self._attempt(start, self._goal, sweeps, HOT)
+        fewer = (self._spare_hosts() + 1) // 2
+        while fewer > 0:
+            if self._rehost(self._most_needed_hosts(fewer), sweeps, COOL):
+                fewer = min(fewer, self._spare_hosts())
+            else:
+                fewer = 1 if fewer > 1 else 0
+        if any(self.best.tiebreaks[1:]):
+            self._rehost(self.best.hosts, sweeps, COLD)
+
+    def _mend_published(self, sweeps: int) -> None:
+        """From the published rounds, try to beat the best draft, or match it with fewer moves."""
+        for cooling in FROZEN, COOL:
+            if not self._at_goal() or self._spare_hosts():
+                self._attempt_from_published(self._fewest_hosts(), self._goal, sweeps, cooling)
+            best = self.best
+            if best.tiebreaks.changed and best.clashes.acceptable:
+                self._attempt_from_published(best.hosts, best.clashes, sweeps, cooling)
+
+    def _attempt_from_published(
+        self, hosts: Flags, goal: Clashes, sweeps: int, cooling: Cooling
+    ) -> None:
+        start = replace(published_start(self._event, self._rng), hosts=hosts)
+        self._attempt(start, goal, sweeps, cooling)
+
+    def _at_goal(self) -> bool:
         """Whether the clashes are at their bound."""
         return self._best is not None and self._best.clashes == self._goal
-
-    def _good_hosts(self, seats: Numbers, repeats: int) -> Flags:
-        event, seed = self._event, int(self._rng.integers(1 << 62))
-        enough = max(fewest_hosts(event, repeats)[0], int(event.marked.sum()))
-        return few_hosts(event.padded(seats), event.fixed_hosts, enough, seed)
 
     def _spare_hosts(self) -> int:
         """How many upgrades the best draft has beyond the bound."""
         excess = int(self.best.hosts.sum()) - fewest_hosts(self._event, self.best.repeats)[0]
-        return min(self.best.burdens.upgrades, excess)
+        return max(0, min(self.best.tiebreaks.upgrades, excess))
 
-    def _burdened(self) -> bool:
-        return self._spare_hosts() > 0 or any(self.best.burdens[1:])
+    def _fewest_hosts(self) -> Flags:
+        return self._event.first_hosts(int(self.best.hosts.sum()) - self._spare_hosts())
 
-    def _spent(self, sweeps: int) -> bool:
-        """Whether the burdens are not worth another run."""
-        event = self._event
-        used = event.rounds * event.meetings / comb(event.players, 2)
-        if not self.best.repeats and used > _RIGID and event.players > _SMALL:
-            return True
-        patience = max(_PATIENCE, 64 * sweep_work(event) if used < 0.25 else 0)
-        if event.marked.any() and self._spare_hosts():
-            patience *= _EAGERNESS
-        return not self._burdened() or self._idle + sweeps * sweep_work(event) > patience
+    def _few_hosts(self, seats: Numbers, repeats: int) -> Flags:
+        event, seed = self._event, int(self._rng.integers(1 << 62))
+        enough = max(fewest_hosts(event, repeats)[0], int(event.premium.sum()))
+        return few_hosts(event.padded(seats), event.fixed_hosts, enough, seed)
 
-    def _separate(self, nearest: list[Start], sweeps: int) -> None:
-        """Try for fewer clashes, whatever the burdens."""
-        # Among pairs that have all met, costs go up in steps of two or more.
-        heats = [HOT, SCALDING] if self._goal.cost else [HOT]
-        runs = [(start, COOL) for start in nearest]
-        runs += [(random_start(self._event, self._rng), heat) for heat in heats]
-        for start, heat in runs:
-            if not self._reached():
-                self._attempt(start, self._goal.cost, sweeps, heat)
-
-    def _lighten(self, sweeps: int) -> None:
-        """Try for the fewest hosts at once, then for ever fewer, then for fair turns."""
-        if self._burdened():
-            hosts = self._event.first_hosts(int(self.best.hosts.sum()) - self._spare_hosts())
-            self._attempt(random_start(self._event, self._rng, hosts), self._goal.cost, sweeps, HOT)
-        fewer = (self._spare_hosts() + 1) // 2
-        while fewer > 0:
-            if self._adapt(self._busiest(fewer), sweeps, COOL):
-                fewer = min(fewer, self._spare_hosts())
-            else:
-                fewer = 1 if fewer > 1 else 0
-        if any(self.best.burdens[1:]):
-            self._adapt(self.best.hosts, sweeps, CHILLY)
-
-    def _busiest(self, fewer: int) -> Flags:
+    def _most_needed_hosts(self, fewer: int) -> Flags:
         """The hosts without the `fewer` upgrades who are least often the only host at a table."""
         best, event = self.best, self._event
-        alone = np.append(best.hosts, False)[event.padded(best.seats)].sum(axis=2) == 1
-        needed = np.bincount(best.openers[alone], minlength=event.players)
-        upgrades = self._rng.permutation(np.flatnonzero(best.hosts & ~event.marked))
+        alone = seats_of(event.padded(best.seats), best.hosts).sum(axis=2) == 1
+        needed = np.bincount(best.on_duty[alone], minlength=event.players)
+        upgrades = self._rng.permutation(np.flatnonzero(best.hosts & ~event.premium))
         hosts = best.hosts.copy()
         hosts[upgrades[needed[upgrades].argsort(kind="stable")[:fewer]]] = False
         return hosts
 
-    def _adapt(self, hosts: Flags, sweeps: int, heat: Heat) -> bool:
-        best = self.best
-        return self._attempt(Start(best.name, best.seats, hosts), best.clashes.cost, sweeps, heat)
+    def _could_improve(self) -> bool:
+        """Whether some tiebreak is above its bound."""
+        return self._spare_hosts() > 0 or any(self.best.tiebreaks[1:])
 
-    def _attempt(self, start: Start, goal: int, sweeps: int, heat: Heat) -> bool:
-        """Anneal from `start`, and say whether that gave a better draft."""
-        if not self._clock.running():
+    def _worth_a_run(self, sweeps: int) -> bool:
+        """Whether the tiebreaks deserve another run of this length."""
+        event = self._event
+        pairs_used = event.rounds * event.meetings / comb(event.players, 2)
+        rigid = not self.best.repeats and pairs_used > _RIGID and event.players > _SMALL
+        if rigid or not self._could_improve():
             return False
-        self._idle += sweeps * sweep_work(self._event)
-        return self._offer(anneal(self._event, start, goal, sweeps, heat, self._rng, self._clock))
+        patience = _PATIENCE
+        if pairs_used < 0.25:
+            # A large event with room to spare gets a few runs, whatever they cost.
+            patience = max(patience, 64 * sweep_work(event))
+        if event.premium.any() and self._spare_hosts():
+            patience *= _PATIENCE_FOR_UPGRADES
+        return self._work_since_advance + sweeps * sweep_work(event) <= patience
 
-    def _offer(self, start: Start) -> bool:
+    def _rehost(self, hosts: Flags, sweeps: int, cooling: Cooling) -> bool:
+        """Try to fit the best draft to these hosts, with no more clashes."""
+        best = self.best
+        return self._attempt(Candidate(best.name, best.seats, hosts), best.clashes, sweeps, cooling)
+
+    def _attempt(
+        self, start: Candidate, goal: Clashes, sweeps: int, cooling: Cooling, tiebreaks: bool = True
+    ) -> bool:
+        """Anneal from `start`, and say whether that gave a better draft."""
+        event, clock = self._event, self._clock
+        if not clock.running():
+            return False
+        self._work_since_advance += sweeps * sweep_work(event)
+        found = anneal(event, start, goal, sweeps, cooling, self._rng, clock, tiebreaks=tiebreaks)
+        return self._offer(found)
+
+    def _offer(self, candidate: Candidate) -> bool:
         """Keep these rounds if they are the best so far."""
         event, best = self._event, self._best
-        clashes, repeats = count_clashes(event, start.seats)
-        if best and clashes > best.clashes:
+        clashes, repeats = count_clashes(event, candidate.seats)
+        if best and (clashes > best.clashes or (repeats and not self._repeats_allowed)):
             return False
-        tables, hosts = event.padded(start.seats), start.hosts
+        tables, hosts = event.padded(candidate.seats), candidate.hosts
         if hosts is None or hosts.all() or not hosted(tables, hosts).all():
             hosts = greedy_hosts(tables, event.fixed_hosts)
+        clashes = clashes._replace(broken=clashes.broken + event.hosts_past_limit(hosts))
         more_hosts = best and clashes == best.clashes and hosts.sum() > best.hosts.sum()
-        if more_hosts and not self._fair_first:
+        if more_hosts and not self._best_with_uneven_turns:
             return False
-        draft = drafted(event, start, hosts, clashes, repeats, self._rng)
-        if best and (self._rank(draft), draft.burdens) >= (self._rank(best), best.burdens):
+        draft = drafted(event, replace(candidate, hosts=hosts), clashes, repeats, self._rng)
+        if best and (self._rank(draft), draft.tiebreaks) >= (self._rank(best), best.tiebreaks):
             return False
         if not best or self._rank(draft) < self._rank(best):
-            self._idle = 0
+            self._work_since_advance = 0
         self._best = draft
         return True
 
-    def _rank(self, draft: Draft) -> tuple[Clashes, bool, int]:
+    def _rank(self, draft: Draft) -> tuple[Clashes, bool, int, int]:
         """What matters most in a draft. An advance in it renews the search's patience."""
-        unfair = self._fair_first and draft.burdens.unfair_tables > 0
-        return draft.clashes, unfair, draft.burdens.upgrades
+        upgrades, changed, unfair_tables, _ = draft.tiebreaks
+        uneven = self._best_with_uneven_turns is not None and unfair_tables > 0
+        return draft.clashes, uneven, upgrades, changed

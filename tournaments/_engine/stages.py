@@ -1,116 +1,91 @@
-"""From a request to a schedule: the stages of the work, and the result in the players' names."""
+"""From a request to a schedule: the stages of the work, and the share of the time for each."""
 
-from collections.abc import Hashable
+from collections.abc import Sequence
 from dataclasses import replace
-
-import numpy as np
 
 from kirkman import InputError, Interrupted
 from kirkman._progress import Reporter
-from kirkman.tournaments._engine.bounds import (
-    counting_bound,
-    fewest_hosts,
-    most_rounds,
-    repeat_bounds,
+from kirkman.tournaments._engine.clock import StageClock
+from kirkman.tournaments._engine.event import Event
+from kirkman.tournaments._engine.length import (
+    Length,
+    fewest_for_all_to_meet,
+    most_without_repeat,
+    wishes_hold,
 )
-from kirkman.tournaments._engine.clock import Clock
-from kirkman.tournaments._engine.event import Numbers, count_meetings
-from kirkman.tournaments._engine.hosts import as_design
-from kirkman.tournaments._engine.length import most_without_repeat
-from kirkman.tournaments._engine.search import Search
-from kirkman.tournaments._engine.trade import Trade
-from kirkman.tournaments._engine.turns import share_seats
+from kirkman.tournaments._engine.result import named_schedule
+from kirkman.tournaments._engine.search import SeatingSearch
+from kirkman.tournaments._engine.tradeoff import HostTradeoff
 from kirkman.tournaments._request import Request
+from kirkman.tournaments._rules import Wish, listed_wishes
 from kirkman.tournaments._schedule import Schedule
+from kirkman.tournaments._wishes import clashing
 
 
 def plan(request: Request, limit: float, seed: int, progress: Reporter | None) -> Schedule:
     """The best schedule found for the request within `limit` seconds."""
-    clock, event, first = Clock(limit, progress), request.event, None
-    if not event.rounds:
-        with clock.stage("Finding the most rounds", until=0.6):
-            rounds, first = most_without_repeat(event, seed, clock)
-            event = replace(event, rounds=rounds)
-        if not event.rounds:
-            raise Interrupted
-    search = Search(event, seed, clock, first)
-    with clock.stage("Seating the players", until=0.75):
-        search.run()
-    if search.best.clashes.apart or search.best.clashes.unfair_byes:
-        raise Interrupted if clock.interrupted else _not_found(event.bench > 0, clock)
-    with clock.stage("Sharing the smaller tables", until=0.85):
-        search.share_short_tables()
-    bound = event.tables
-    with clock.stage("Choosing the hosts", until=0.93):
-        bound = search.choose_hosts()
-    trade = Trade(event, search.best)
+    clock = StageClock(limit, progress)
+    rounds, first = _length(request.event, seed, clock)
+    event = replace(request.event, rounds=rounds)
+    search = SeatingSearch(event, seed, clock)
+    as_published = request.only_replaces and search.keep_published()
+    if not as_published:
+        with clock.stage("Seating the players", until=0.75):
+            search.run(first)
+            search.repair()
+        if not search.best.clashes.acceptable or _all_should_have_met(request, search, clock):
+            raise _refusal(request, rounds, seed, clock)
+    hosts_bound = event.tables
+    if not as_published:
+        with clock.stage("Sharing the smaller tables", until=0.85):
+            search.share_short_tables()
+        with clock.stage("Choosing the hosts", until=0.93):
+            hosts_bound = search.choose_hosts()
+    tradeoff = HostTradeoff(event, search.best)
     with clock.stage("Trading rounds against hosts", until=1):
-        trade.explore(seed, clock)
-    result = _named(replace(request, event=event), search, bound, trade, clock.timed_out)
+        tradeoff.explore(seed, clock)
+    result = named_schedule(request, search, hosts_bound, tradeoff, seed, clock.timed_out)
     if clock.interrupted:
         raise Interrupted(result)
     return result
 
 
-def _not_found(byes: bool, clock: Clock) -> InputError:
-    fair = " and shares the sit-outs fairly" * byes
-    longer = ", or allow more time" * clock.timed_out
+def _length(event: Event, seed: int, clock: StageClock) -> Length:
+    """The event's own, or the best found if it is left to us."""
+    if event.rounds:
+        return Length(event.rounds, None)
+    with clock.stage("Finding the number of rounds", until=0.6):
+        find = fewest_for_all_to_meet if event.all_meet else most_without_repeat
+        return find(event, seed, clock)
+    raise Interrupted
+
+
+def _all_should_have_met(request: Request, search: SeatingSearch, clock: StageClock) -> bool:
+    """Whether some never meet, though the rounds were ours to choose and Ctrl-C did not come."""
+    return bool(search.best.clashes.unmet and not request.event.rounds and not clock.interrupted)
+
+
+def _refusal(request: Request, rounds: int, seed: int, clock: StageClock) -> BaseException:
+    """The error that names the wishes for which no schedule was found, as few as time allows."""
+
+    def fail(wishes: Sequence[Wish]) -> bool:
+        if not clock.running():
+            return False
+        event = replace(request.event_with(wishes), rounds=rounds)
+        if request.event.rounds:
+            event = replace(event, all_meet=False)
+        return not wishes_hold(event, seed, clock) and clock.running()
+
+    culprits: Sequence[Wish] = request.wishes
+    longer = ", or allow more time" if clock.timed_out else ""
+    with clock.stage("Finding the wishes that clash", until=1):
+        culprits = clashing(culprits, fail)
+    if clock.interrupted:
+        return Interrupted()
+    if not culprits:
+        return InputError("found no schedule with fair byes; allow more time")
+    byes = ", with fair byes" if request.event.byes else ""
     return InputError(
-        f"found no schedule that keeps those players apart{fair}; keep fewer apart{longer}"
+        f"found no schedule that keeps these wishes{byes}: {listed_wishes(culprits)}. "
+        f"Give up one{longer}"
     )
-
-
-def _named(request: Request, search: Search, bound: int, trade: Trade, timed_out: bool) -> Schedule:
-    event, labels, past, draft = request.event, request.labels, request.past, search.best
-    # In the order of their hosts, who then mostly stay at one table.
-    order = draft.openers.argsort(axis=1)
-    openers = np.take_along_axis(draft.openers, order, axis=1)
-    tables = np.take_along_axis(event.padded(draft.seats), order[:, :, None], axis=1)
-    tables = share_seats(tables, _seats_taken(request))
-    premium = np.flatnonzero(draft.premium)
-    aside = event.turns_aside(draft.seats)
-    before = count_meetings(past, len(labels))
-    met = before + count_meetings(tables, len(labels))
-    earlier = int(np.maximum(before - 1, 0).sum()) // 2
-    bounds = repeat_bounds(event)
-    anywhere, theorem = fewest_hosts(event, draft.repeats)
-    reasons = [f"the played rounds hold {earlier:,}" * (earlier > 0), bounds.reason]
-
-    def names(players: Numbers) -> tuple[Hashable, ...]:
-        return tuple(labels[player] for player in players.tolist())
-
-    return Schedule(
-        design=as_design([past, tables], labels),
-        players=labels[: event.players],
-        table_size=request.table_size,
-        played_rounds=len(past),
-        construction=draft.name,
-        hosts=request.past_hosts + tuple(map(names, openers)),
-        byes=request.past_byes + tuple(map(names, np.sort(draft.seats[:, event.seated :]))),
-        premium=names(premium),
-        upgrades=names(premium[~event.marked[premium]]) if request.has_marks else None,
-        rounds_carried=len(past) + trade.carried if request.has_marks else None,
-        premium_by_rounds=tuple(trade.hosts.tolist()),
-        premium_bound=max(anywhere, bound),
-        premium_bound_any=anywhere,
-        premium_theorem=theorem,
-        premium_if_uneven=search.premium_if_uneven,
-        repeated_pairs=int((met > 1).sum()) // 2,
-        repeats=earlier + draft.repeats,
-        most_meetings=int(met.max()),
-        repeats_bound=earlier + bounds.repeats,
-        repeats_reason=", and ".join(filter(None, reasons)),
-        spread_optimal=draft.clashes.cost == bounds.cost,
-        short_turns=(0, 0) if event.bench else (int(aside.min()), int(aside.max())),
-        counting_bound=counting_bound(event),
-        rounds_bound=len(past) + most_rounds(event),
-        timed_out=timed_out,
-    )
-
-
-def _seats_taken(request: Request) -> Numbers:
-    """How often each player had each seat in the played rounds."""
-    taken = np.zeros((len(request.labels) + 1, request.event.sizes[0]), np.int64)
-    past = request.past[:, :, : taken.shape[1]]
-    np.add.at(taken, (past, np.arange(past.shape[2])), 1)
-    return taken[: request.event.players]

@@ -1,4 +1,4 @@
-"""Sharing seats and the duty of opening tables, once it is settled who meets whom.
+"""Sharing seats and the duty of hosting, once it is settled who meets whom.
 
 Both are improved along augmenting paths: a player hands a turn to a table-mate, who hands one on
 at another table, until it reaches someone who has had too few. Tables are arrays by round, table
@@ -11,17 +11,18 @@ from functools import partial
 
 import numpy as np
 
-from kirkman.tournaments._engine.event import Flags, Numbers
+from kirkman.tournaments._engine.tables import Flags, Numbers, seats_of, whereabouts
 
 # For a player: the rounds in which a turn can be handed over, and to whom.
 Offers = Callable[[int], tuple[Numbers, Numbers]]
-Step = tuple[int, int, int]
+# A round, the player who gives up a turn in it, and the one who takes it.
+Handover = tuple[int, int, int]
 
 
-def _path(start: int, offers: Offers, wanting: Flags, stuck: Flags) -> list[Step]:
-    """Steps (round, giver, taker) from `start` to a wanting player, avoiding the stuck.
+def _path(start: int, offers: Offers, wanting: Flags, stuck: Flags) -> list[Handover]:
+    """Handovers from `start` to a wanting player, avoiding the stuck.
 
-    If there are none, everyone reached is marked as stuck.
+    If there are none, everyone reached becomes stuck.
     """
     came = {start: (-1, -1)}
     seen = stuck.copy()
@@ -46,30 +47,20 @@ def _path(start: int, offers: Offers, wanting: Flags, stuck: Flags) -> list[Step
     return []
 
 
-def whereabouts(tables: Numbers, players: int) -> tuple[Numbers, Numbers]:
-    """The table and the seat of each player in each round; -1 for one who sits out."""
-    count, width = tables.shape[1:]
-    place = np.full((len(tables), players + 1), -1)
-    place[np.arange(len(tables))[:, None, None], tables] = np.arange(count * width).reshape(
-        -1, width
-    )
-    return place[:, :-1] // width, np.where(place < 0, -1, place % width)[:, :-1]
-
-
 def share_duty(tables: Numbers, hosts: Flags) -> Numbers:
-    """Who opens each table, as evenly as these tables allow; -1 where no host sits."""
-    present = np.where(np.append(hosts, False)[tables], tables, -1)
+    """Who hosts each table, as evenly as these tables allow; -1 where no host sits."""
+    present = np.where(seats_of(tables, hosts), tables, -1)
     duty = np.zeros(len(hosts) + 1, np.int64)
-    openers = np.empty(tables.shape[:2], np.int64)
+    on_duty = np.empty(tables.shape[:2], np.int64)
     for number, seated in enumerate(present):
         duty[-1] = len(tables) + 1
-        openers[number] = seated[np.arange(len(seated)), duty[seated].argmin(axis=1)]
-        duty[openers[number]] += 1
+        on_duty[number] = seated[np.arange(len(seated)), duty[seated].argmin(axis=1)]
+        duty[on_duty[number]] += 1
     duty = duty[:-1]
     table_of, _ = whereabouts(tables, len(hosts))
 
     def offers(host: int) -> tuple[Numbers, Numbers]:
-        rounds = np.flatnonzero(openers[np.arange(len(tables)), table_of[:, host]] == host)
+        rounds = np.flatnonzero(on_duty[np.arange(len(tables)), table_of[:, host]] == host)
         mates = present[rounds, table_of[rounds, host]]
         return rounds[np.nonzero(mates >= 0)[0]], mates[mates >= 0]
 
@@ -77,10 +68,10 @@ def share_duty(tables: Numbers, hosts: Flags) -> Numbers:
     while not stuck.all() and np.ptp(duty[~stuck]) > 1:
         busiest = int(np.where(stuck, -1, duty).argmax())
         for number, giver, taker in _path(busiest, offers, duty < duty[busiest] - 1, stuck):
-            openers[number, table_of[number, giver]] = taker
+            on_duty[number, table_of[number, giver]] = taker
             duty[giver] -= 1
             duty[taker] += 1
-    return openers
+    return on_duty
 
 
 def share_seats(tables: Numbers, taken: Numbers) -> Numbers:

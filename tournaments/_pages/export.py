@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
-from kirkman import InputError
-from kirkman._arguments import one_of, shown
-from kirkman._files import FilePath, check_writable, located, write_file
-from kirkman.designs._formats.sheets.cells import tidy
+from kirkman import FilePath
+from kirkman._arguments import one_of
+from kirkman._files import check_writable, located, write_file
+from kirkman.designs import Design
+from kirkman.designs._formats.sheets.seating import ScheduleFile
+from kirkman.tournaments._pages.listing import listing_of
 from kirkman.tournaments._pages.text import as_csv, as_json, as_markdown, as_text
 from kirkman.tournaments._pages.web import as_html
 from kirkman.tournaments._schedule import Schedule
@@ -20,18 +22,21 @@ RENDERERS = {
 _EXTENSIONS = {"txt": "text", "json": "json", "csv": "csv", "md": "markdown", "html": "html"}
 
 
-def format_schedule(schedule: Schedule, format: str = "text", *, title: str = "") -> str:
+def format_schedule(
+    schedule: Schedule | ScheduleFile | Design, format: str = "text", *, title: str = ""
+) -> str:
     """The schedule as "text", "json", "csv", "markdown", or an "html" page to print.
 
-    Names stay text in each. A page holds up to 200,000 seats (players times rounds).
+    It may have been planned or read, and `title` replaces its own. Names stay text in each
+    format. A page holds up to 200,000 seats (players times rounds).
     """
-    if not isinstance(schedule, Schedule):
-        raise InputError(f"expected what schedule() gives, not {shown(schedule)}")
-    text = RENDERERS[one_of("the format", format, RENDERERS)](schedule, tidy(title))
+    text = RENDERERS[one_of("the format", format, RENDERERS)](listing_of(schedule, title))
     return text.encode(errors="replace").decode()  # a title from a shell may hold stray bytes
 
 
-def write_schedule(schedule: Schedule, path: FilePath, *, title: str = "") -> None:
+def write_schedule(
+    schedule: Schedule | ScheduleFile | Design, path: FilePath, *, title: str = ""
+) -> None:
     """Write the schedule, whole or not at all, as .txt, .json, .csv, .md or .html."""
     format = output_format(path)
     # Without a byte-order mark, Excel garbles accents.

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from kirkman import InputError
-from kirkman.tournaments._pages.text import Round, Table, default_title, shown_rounds
-from kirkman.tournaments._schedule import Schedule
+from kirkman.tournaments._pages.listing import Listing, Table
 
 MAX_PAGE_SEATS = 200_000
 # At larger tables a card would be all names, and the page would grow with their square.
@@ -23,43 +22,47 @@ class _Stop(NamedTuple):
     seat: int = 0
 
 
-def as_html(schedule: Schedule, title: str) -> str:
-    """One self-contained page: the rounds with room for scores, then a card for each player."""
+def as_html(listing: Listing) -> str:
+    """One self-contained page for players: the rounds with room for scores, then their cards."""
     from jinja2 import Environment, StrictUndefined
 
-    seats = len(schedule.design.points) * len(schedule.rounds)
-    if seats > MAX_PAGE_SEATS:
-        raise InputError(
-            f"the page would hold {seats:,} seats, past the limit of {MAX_PAGE_SEATS:,}; "
-            "plan fewer rounds, or write CSV"
-        )
-    rounds = list(shown_rounds(schedule))
+    check_page_size(len(listing.design.points), len(listing.rounds))
     page = files(__package__).joinpath("page.html.jinja").read_text(encoding="utf-8")
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     return environment.from_string(page).render(
-        title=title or default_title(schedule),
-        schedule=schedule,
-        rounds=rounds,
-        itineraries=_itineraries(schedule, rounds),
-        with_company=max(map(len, schedule.design.blocks)) <= _LARGEST_TABLE_ON_CARDS,
+        title=listing.heading,
+        premium=listing.premium,
+        rounds=listing.rounds,
+        itineraries=_itineraries(listing),
+        with_hosts=any(table.host is not None for r in listing.rounds for table in r.tables),
+        with_company=max(map(len, listing.design.blocks)) <= _LARGEST_TABLE_ON_CARDS,
     )
 
 
-def _itineraries(schedule: Schedule, rounds: list[Round]) -> dict[Hashable, list[_Stop]]:
+def check_page_size(players: int, rounds: int) -> None:
+    """Refuse a page that a browser would labour over."""
+    if players * rounds > MAX_PAGE_SEATS:
+        raise InputError(
+            f"with {rounds:,} rounds the page would hold {players * rounds:,} seats, past the "
+            f"limit of {MAX_PAGE_SEATS:,}; ask for fewer rounds, or write CSV"
+        )
+
+
+def _itineraries(listing: Listing) -> dict[Hashable, list[_Stop]]:
     """The stops of each present player, in the order in which one looks up a name."""
     stops: defaultdict[Hashable, list[_Stop]] = defaultdict(list)
-    for round_ in rounds:
+    for round_ in listing.rounds:
         for table in round_.tables:
             for seat, player in enumerate(table.players, 1):
                 stops[player].append(_Stop(round_.number, table, seat))
         for player in round_.byes:
             stops[player].append(_Stop(round_.number, None))
-    return {player: stops[player] for player in sorted(schedule.players, key=_alphabetical)}
+    return {player: stops[player] for player in sorted(listing.players, key=_alphabetical)}
 
 
 def _alphabetical(player: Hashable) -> tuple[int, str]:
-    return (
-        (player, "") if isinstance(player, int) else (0, normalize("NFD", str(player)).casefold())
-    )
+    if isinstance(player, int):
+        return player, ""
+    return 0, normalize("NFD", str(player)).casefold()

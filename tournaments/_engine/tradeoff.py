@@ -5,41 +5,42 @@ from dataclasses import replace
 
 import numpy as np
 
-from kirkman.tournaments._engine.clock import Clock
+from kirkman.tournaments._engine.clock import StageClock
 from kirkman.tournaments._engine.drafts import Draft, count_clashes
-from kirkman.tournaments._engine.event import Event, Flags
+from kirkman.tournaments._engine.event import Event
 from kirkman.tournaments._engine.hosts import few_hosts
 from kirkman.tournaments._engine.length import Allowance, most_hosted
+from kirkman.tournaments._engine.tables import Flags
 
 _STEPS = 3
 _MOST_PLAYERS_FOR_STEPS = 200
 
 
-class Trade:
+class HostTradeoff:
     """What fewer rounds would need, with no more repeats than the draft has.
 
     Attributes:
         hosts: For 1, 2, ... planned rounds, the fewest hosts found.
-        carried: The most planned rounds found that the marked players can open alone.
+        carried: The most planned rounds found that the premium players can host alone.
     """
 
     def __init__(self, event: Event, draft: Draft) -> None:
         self.event, self.draft = event, draft
         self.hosts = np.full(event.rounds, event.players)
         self.carried = 0
-        self._note(event.rounds, draft.premium)
+        self._note(event.rounds, draft.needed)
 
-    def explore(self, seed: int, clock: Clock) -> None:
-        """Try one host a table, then the marked players, then the draft's own first rounds."""
-        event, allowed = self.event, Allowance(self.draft.repeats, self.draft.clashes.cost)
-        if not self.draft.burdens.upgrades:
+    def explore(self, seed: int, clock: StageClock) -> None:
+        """Try one host a table, then the premium players, then the draft's own first rounds."""
+        event, allowed = self.event, Allowance(self.draft.repeats, self.draft.clashes)
+        if not self.draft.tiebreaks.upgrades:
             return
-        marked = int(event.marked.sum())
-        if self.hosts[-1] > event.tables >= marked:
+        premium = int(event.premium.sum())
+        if self.hosts[-1] > event.tables >= premium:
             hosts = event.first_hosts(event.tables)
             self._note(most_hosted(event, hosts, allowed, seed, clock), hosts)
-        if marked > event.tables:
-            self._note(most_hosted(event, event.marked, allowed, seed, clock), event.marked)
+        if premium > event.tables:
+            self._note(most_hosted(event, event.premium, allowed, seed, clock), event.premium)
         for shorter in self._shorter():
             seats = self.draft.seats[: shorter.rounds]
             if clock.running() and not count_clashes(shorter, seats)[0].unfair_byes:
@@ -56,7 +57,11 @@ class Trade:
                 yield replace(event, rounds=rounds)
 
     def _note(self, rounds: int, hosts: Flags) -> None:
-        marked = self.event.marked
+        premium = self.event.premium
         self.hosts[:rounds] = np.minimum(self.hosts[:rounds], hosts.sum())
-        if hosts.sum() <= marked.sum() if self.event.interchangeable else marked[hosts].all():
+        if self.event.interchangeable:
+            without_upgrades = bool(hosts.sum() <= premium.sum())
+        else:
+            without_upgrades = bool(premium[hosts].all())
+        if without_upgrades:
             self.carried = max(self.carried, rounds)
