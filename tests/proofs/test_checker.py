@@ -74,6 +74,7 @@ def test_the_statement_names_every_condition(prove):
     assert "a cost of at least 7/2" in verify(sample("counting")).statement
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "condition", [{}, {"required": [1]}, {"forbidden": [2]}, {"times": 2}, {"cap": 1}]
 )
@@ -152,18 +153,20 @@ def test_a_permutation_that_is_no_automorphism_is_rejected():
     assert "to no block" in verify(with_argument("cases", permutations=[swapped])).statement
 
 
-@pytest.mark.parametrize("rule", ["count", "spread"])
+@pytest.mark.parametrize("rule", ["count", "spread", "limit"])
 def test_pairs_are_counted_only_in_a_two_design(prove, rule):
-    argument = {"kind": "cases", "permutations": [], "steps": [[rule]]}
+    argument = {"kind": "cases", "parts": [["", [[rule]]]]}
     cycle = prove([[i, (i + 1) % 5] for i in range(5)]) | {"argument": argument}
     assert verify(cycle).statement.endswith("do not form a 2-design")
 
 
+@pytest.mark.slow
 def test_a_plane_of_order_9_is_proved_by_cases(prove):
     plane = affine_plane(9, "dual-hall")
     proof, reports = prove(plane), []
     assert verify(proof, plane, progress=lambda *step: reports.append(step)).size == 15
-    assert reports[0] == (100, len(proof["argument"]["steps"]))
+    steps = sum(len(part[1]) for part in proof["argument"]["parts"])
+    assert len(reports) > 10 and reports == sorted(reports) and reports[-1] == (steps, steps)
     assert not verify(proof, affine_plane(9, "hughes"))
 
 
@@ -394,6 +397,7 @@ def test_a_random_part_never_changes_the_size_proved(kind, data):
         assert verify(proof).size in (None, size)
 
 
+@pytest.mark.slow
 def test_a_huge_file_is_refused_before_it_is_parsed(tmp_path):
     with (tmp_path / "p").open("wb") as file:
         file.truncate(10**10)
@@ -439,6 +443,7 @@ def test_a_slow_certificate_is_given_up(monkeypatch, part):
 # ---- On its own
 
 
+@pytest.mark.slow
 def test_a_copy_runs_on_a_bare_python(python, tmp_path):
     def run(*arguments):
         return python("-I", "-S", "checker.py", *arguments, cwd=tmp_path)

@@ -83,6 +83,7 @@ def test_a_count():
         ({"classes": [[0, 1], [0, 1, 2]]}, "the cover costs 3"),
         ({"claim": "minimum"}, "no count"),
         ({"argument": HALVES}, "the weights show only"),
+        ({"cap": 2} | cases([["fill", 0, [[0, 1], [1, 0]], [], []]]), "counted twice"),
         (cases([["split", 0], ["found"]], [0, None]), "no cover"),
         (cases([["orbit", 2, "out", [TURN]], ["found"], ["closed"]]), "a witness"),
         ({"forbidden": [2]} | cases([["found"]], [0, [2, 0, 1]]), "changes a condition"),

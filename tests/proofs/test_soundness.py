@@ -50,12 +50,13 @@ def steps_of(proof):
     return [step for part in proof["argument"]["parts"] for step in part[1]]
 
 
-def test_the_corpus_is_valid_and_has_every_claim_and_rule(corpus):
-    assert all(map(passes, corpus))
+def test_the_corpus_is_valid_and_has_every_claim_and_rule(corpus, stored):
+    assert all(map(passes, corpus + stored))
     assert {proof["claim"] for proof in corpus} == {*KINDS, "maximum"}
     assert any(proof["subgroup"] for proof in corpus)
     used = {step[0] for proof in corpus for step in steps_of(proof)}
-    assert used >= (DEDUCTIONS | BRANCHINGS | {"closed", "found", "later"}) - {"count"}
+    used |= {step[0] for proof in stored for step in proof["argument"].get("steps", ())}
+    assert used == DEDUCTIONS | BRANCHINGS | {"closed", "found", "later"}
 
 
 def test_no_rule_loses_the_last_cheap_cover():
