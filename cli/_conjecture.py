@@ -55,7 +55,7 @@ def conjecture(
         _present(stop.best or (), as_json)
         raise typer.Exit(INTERRUPTED) from None
     except KirkmanError as error:
-        if error.best:
+        if isinstance(error.best, tuple):
             _present(error.best, as_json)
         raise
     _present(findings, as_json)

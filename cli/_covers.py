@@ -86,7 +86,7 @@ def cover(
     as_json: AsJson = False,
 ) -> None:
     """Find the fewest, or cheapest, points that meet every block of a design."""
-    from kirkman.solvers import all_minimum_covers, minimum_cover
+    from kirkman.solvers import Census, Cover, all_minimum_covers, minimum_cover
 
     if every and target is not None:
         raise InputError("--all needs the minimum itself, so it takes no --target")
@@ -119,7 +119,7 @@ def cover(
             say_json({"cover": None, "reason": str(error)})
         raise
     except (Interrupted, KirkmanError) as stop:
-        if stop.best is not None:
+        if isinstance(stop.best, Cover | Census):
             _present(stop.best, plot, as_json)
         if isinstance(stop, Interrupted):
             raise typer.Exit(INTERRUPTED) from None

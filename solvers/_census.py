@@ -22,7 +22,7 @@ from kirkman.solvers._call import Call
 from kirkman.solvers._certificates.writing import write_count
 from kirkman.solvers._exact.attempt import Attempt
 from kirkman.solvers._group import Symmetry, block_colours, point_colours
-from kirkman.solvers._methods import listing_engine
+from kirkman.solvers._methods import exhaustive_engine
 from kirkman.solvers._problem import PerBlock, Points
 from kirkman.solvers._question import Question, ask
 from kirkman.solvers._result import Cover
@@ -107,7 +107,7 @@ def all_minimum_covers(
     clock = Clock(time_limit)
     question = ask(design, costs, required, forbidden, times, cap, largest, subgroup)
     problem, stated = question.problem, question.stated
-    make_engine = listing_engine(problem)
+    make_engine = exhaustive_engine(problem)
     if not stated.costs[~stated.required & ~stated.forbidden].all():
         raise InputError("all minimum covers are listed only if each optional point costs above 0")
     run = Run(problem, clock, seed, progress)

@@ -84,7 +84,7 @@ def check_conjecture(
                     progress=progress and partial(_report, progress, plane.name),
                 )
             except (Interrupted, KirkmanError) as stop:
-                if stop.best is not None:
+                if isinstance(stop.best, Cover):
                     findings.append(Finding(order, kind, stop.best))
                 raise
             findings.append(Finding(order, kind, cover))

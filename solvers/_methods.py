@@ -23,6 +23,8 @@ _LARGE = 5000
 _FIRST_TRY, _SYMMETRIC_FIRST_TRY = 2, 0.3
 # With a cover of so few points the search is shallow, whatever the design.
 _FEW = 7
+# The likeliest contender runs alone for so many seconds, which spares loading the others.
+_HEAD_START = 0.5
 # Without a time limit, writing a proof of a known minimum may take this long, or 20 times the run.
 _SECONDS_TO_CERTIFY = 120
 
@@ -51,13 +53,11 @@ def heuristic(run: Run, means: Means) -> None:
 
 
 def search(run: Run, means: Means) -> None:
-    from kirkman.solvers._exact.bitset.search import Search, check_size
-
-    check_size(run.problem)
+    make_engine = exhaustive_engine(run.problem)
     _start(run)
     _find_good_cover(run)
     if not run.finished:
-        _prover(run, Search(run, log=means.folder is not None), means).advance()
+        _prover(run, make_engine(run, log=means.folder is not None), means).advance()
 
 
 def cp_sat(run: Run, means: Means) -> None:
@@ -94,12 +94,12 @@ def auto(run: Run, means: Means) -> None:
     problem, models = run.problem, []
     if _suits_search(problem):
         _walk_briefly(run)
-    elif len(problem.blocks.members) <= MAX_CP_SAT_INCIDENCES:
+    else:
         _prepare_model(run)
         models = _try_model(run, means)
     if not run.finished:
-        finders = [] if run.resumed else [Entry(_descent(run))]
-        share_time(run, _provers(run, means) + models, finders)
+        run.clock.check()
+        share_time(run, _provers(run, means) + models, [Entry(_descent(run), ahead=_HEAD_START)])
 
 
 METHODS: dict[str, Callable[[Run, Means], None]] = {
@@ -110,12 +110,18 @@ METHODS: dict[str, Callable[[Run, Means], None]] = {
 }
 
 
-def listing_engine(problem: Problem) -> Callable[..., Engine]:
-    """The kind of engine that can list all the minimum covers."""
+def exhaustive_engine(problem: Problem) -> Callable[..., Engine]:
+    """The bitset engine, or the linear one where a block holds an orbit several times."""
     from kirkman.solvers._exact.bitset.search import Search, check_size
 
-    check_size(problem)
-    return Search
+    if not problem.has_repeats:
+        check_size(problem)
+        return Search
+    from kirkman.solvers._exact.linear.engine import Linear, obstacle
+
+    if reason := obstacle(problem):
+        raise InputError(f"this subgroup and these bounds need the linear method, but {reason}")
+    return Linear
 
 
 def _start(run: Run) -> None:
@@ -167,16 +173,20 @@ def _prover(run: Run, engine: Engine, means: Means) -> Prover:
 
 
 def _provers(run: Run, means: Means) -> list[Entry]:
-    """The engines that can hold the problem and can keep their steps, the likelier one ahead."""
+    """The engines that can hold the problem and keep their steps. The likelier one starts ahead."""
     from kirkman.solvers._exact.bitset import search as bitset
+    from kirkman.solvers._exact.linear import engine as linear
 
-    problem, log, entries = run.problem, means.folder is not None, []
+    problem, log = run.problem, means.folder is not None
+    dense, entries = _suits_search(problem), []
     if not bitset.obstacle(problem):
-        entries.append(Entry(_prover(run, bitset.Search(run, log=log), means)))
-    else:
-        from kirkman.solvers._exact.cpsat import CpSat
-
-        entries.append(Entry(_prover(run, CpSat(run), means._replace(folder=None)), LEAST_WEIGHT))
+        prover = _prover(run, bitset.Search(run, log=log), means)
+        entries.append(Entry(prover) if dense else Entry(prover, weight=1 / 4, ahead=_HEAD_START))
+    if not linear.obstacle(problem):
+        prover = _prover(run, linear.Linear(run, log=log), means)
+        # In a 2-design the relaxation gives every point the same share, and so says little.
+        weight = 1 if problem.balance is None else LEAST_WEIGHT
+        entries.append(Entry(prover, weight, ahead=_HEAD_START if dense else 0))
     return entries
 
 
@@ -190,17 +200,23 @@ def _prepare_model(run: Run) -> None:
 
 def _try_model(run: Run, means: Means) -> list[Entry]:
     """A first try of one CP-SAT model, which settles most problems. Gives its later turns."""
-    if run.finished or means.executor:
+    problem = run.problem
+    if run.finished or len(problem.blocks.members) > MAX_CP_SAT_INCIDENCES:
         return []
+    run.clock.check()
     from kirkman.solvers._exact.cpsat import Restarts
 
-    problem = run.problem
-    symmetric = _is_large_orbit(largest_cell(problem), problem)
     model = Restarts(run, partial_bounds=means.folder is None)
-    model.advance(_SYMMETRIC_FIRST_TRY if symmetric else _FIRST_TRY)
-    if run.finished or (symmetric and _is_large_orbit(run.symmetry.largest_orbit, problem)):
+    if problem.point_count > _LARGE:
+        return [Entry(model, weight=4)]
+    symmetric = _is_large_orbit(largest_cell(problem), problem)
+    if not means.executor:
+        model.advance(_SYMMETRIC_FIRST_TRY if symmetric else _FIRST_TRY)
+    if run.finished:
         return []
-    return [Entry(model, weight=6, ahead=0.5)]
+    if symmetric and _is_large_orbit(run.symmetry.largest_orbit, problem):
+        return [Entry(model, weight=LEAST_WEIGHT, ahead=60)]
+    return [Entry(model, weight=4, ahead=_HEAD_START)]
 
 
 def _is_large_orbit(size: int, problem: Problem) -> bool:

@@ -41,7 +41,8 @@ def share_time(run: Run, provers: list[Entry], finders: list[Entry]) -> None:
     while active := [entry for entry in provers + finders if not entry.contender.finished]:
         clock.check()
         entry = min(active, key=lambda entry: entry.ahead)
-        turn = min(max(FIRST_TURN, _TURN_SHARE * clock.used), _LONGEST_TURN) * entry.weight**0.5
+        turn = min(max(FIRST_TURN, _TURN_SHARE * clock.used), _LONGEST_TURN)
+        turn *= min(entry.weight, 1) ** 0.5
         start, upper = clock.used, run.upper
         entry.contender.advance(turn if len(active) > 1 else math.inf)
         entry.seconds += clock.used - start

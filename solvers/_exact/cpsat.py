@@ -17,7 +17,6 @@ from kirkman.solvers._exact.splitting import Splitter
 from kirkman.solvers._problem import Points, Problem
 from kirkman.solvers._run import Run, core_count
 
-MAX_INCIDENCES = 2_500_000
 MAX_CASES = 2000
 # CP-SAT 9.15 refutes feasible models whose coefficients total over 2³¹ (google/or-tools#5293).
 MAX_TOTAL = 2**30
@@ -87,10 +86,12 @@ class Restarts:
 
     def advance(self, seconds: float) -> None:
         clock = self._run.clock
-        turn, start = max(seconds, 16 * self._turn), clock.used
+        least = 4 * _SECONDS_A_PLACE * _places(self._run.problem)
+        turn, start = max(seconds, least, 16 * self._turn), clock.used
         # A last turn leaves some time for improving the cover.
         self._turn = min(turn, 0.85 * clock.left)
         optimise(self._run, self._turn, partial_bounds=self._partial_bounds)
+        # If it gave up early, the model is too large for the time or its costs were rounded.
         self._spent = self._turn < turn or clock.used - start < self._turn / 2
 
 

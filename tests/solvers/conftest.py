@@ -4,6 +4,7 @@ from kirkman.solvers import _methods, _portfolio
 from kirkman.solvers._certificates import writing
 from kirkman.solvers._exact import cpsat
 from kirkman.solvers._exact.bitset import search
+from kirkman.solvers._exact.linear import engine as linear
 from kirkman.solvers._heuristic import descent
 
 
@@ -21,6 +22,10 @@ def hard(monkeypatch):
     monkeypatch.setattr(writing, "MAX_PLAIN_BYTES", 300)
     monkeypatch.setattr(cpsat, "optimise", lambda *_, **__: None)
     monkeypatch.setattr(cpsat, "EASY_PICKS", 1)
+    monkeypatch.setattr(_methods, "_HEAD_START", 0)
+    monkeypatch.setattr(linear, "LEAST_ORBIT", 2)
+    monkeypatch.setattr(linear, "JOB_SECONDS", 0)
+    monkeypatch.setattr(linear, "FIRST_NODES", 0)
     monkeypatch.setattr(search, "EASY_STEPS", 0)
     monkeypatch.setattr(search, "SLICE", 0)
     monkeypatch.setattr(search, "WORK_PER_CALL", 0)

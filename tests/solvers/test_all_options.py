@@ -14,7 +14,7 @@ from itertools import combinations, count
 import pytest
 from cover_oracle import TWO_DESIGNS, all_covers, cyclic, minimum_covers
 
-from kirkman import InputError, Interrupted, NoCoverError, TimeLimitError
+from kirkman import Interrupted, NoCoverError, TimeLimitError
 from kirkman.designs import Design, automorphism_group
 from kirkman.proofs import verify
 from kirkman.solvers import all_minimum_covers, minimum_cover
@@ -191,8 +191,6 @@ class Instance:
             self.check_none()
         except TimeLimitError:
             assert self.options["method"] == "heuristic"
-        except InputError as error:
-            assert self.options["method"] == "search" and str(error).startswith("search cannot")
         else:
             self.check_result(result)
 
