@@ -5,6 +5,7 @@ This file stands alone. It needs only the standard library of Python 3.10, compu
 shares no code with the solvers. A certificate makes a claim about the covers of a design. `Claim`
 checks the covers that it shows, and sets a budget. A cover within the budget is called cheap, and
 an argument must show that there is none, or count them. Each function says why its part is sound.
+The mathematics is in the first three sections. The last two only carry parts and read files.
 The exit status is 0 for a proof, 1 if a step fails, and 2 if there is no verdict.
 """
 
@@ -304,7 +305,7 @@ class Claim:
             if point not in seen:
                 orbits.append(list(orbit_of(point, group, getitem)))
                 seen.update(orbits[-1])
-        return orbits
+        return orbits if len(orbits) < n else []  # the trivial group is no condition
 
     def read_cover(self, value: Any) -> set[int]:
         cover = self.given.cover(value)
@@ -744,7 +745,7 @@ class Analysis:
         """Either every block in the orbit of block j stays below the cap, or an image fills j.
 
         The points in j are then a subset of that size, and a further image has a listed one:
-        the images of the listed subsets include as many that agree with the case as there are.
+        each subset that agrees with the case must be an image of a listed one, which we count.
         """
         block, cap = self.problem.blocks[j], self.blocks.unpack(case.premises.caps)[j]
         need(cap > 0, "the cap of the block is 0")
@@ -859,7 +860,7 @@ class Analysis:
         """The blocks through a point outside a cover share the cover out among them.
 
         So none exceeds its fewest points by more than the budget can spare over all their fewest.
-        An excluded point is outside, and so is some free point of a block whose cap is in reach.
+        An excluded point is outside, and so is some free point of a block that its cap holds back.
         """
         need(self.meetings == 1, "two points do not share exactly one block")
         (fewest, caps), side = self.spans(case), self.points.unpack(2 * case.chosen + case.free)

@@ -223,7 +223,7 @@ class Prover:
             sets = sets[prices(proof, sets) < bound_of(proof) + self.counting]
         sets = 1 - sets if proof["largest"] else sets
         self.cheap = (
-            sets[:, [orbit[0] for orbit in self.claim.orbits]] if proof["subgroup"] else sets
+            sets[:, [orbit[0] for orbit in self.claim.orbits]] if self.claim.orbits else sets
         )
         self.held = np.array([self.cheap[:, block].sum(axis=1) for block in self.blocks]).T
 

@@ -108,6 +108,7 @@ def test_a_subgroup_is_a_condition():
     assert summary(fixed) == ("minimum", 3, 3, None, True)
     assert "all or none of each of {'a', 'b', 'c'}" in verify(fixed).statement
     assert not verify(fixed | {"subgroup": None}) and not verify(fixed | {"subgroup": [FLIP]})
+    assert verify(TRIANGLE | {"subgroup": [[0, 1, 2]]}) == verify(TRIANGLE)
     assert "does not fix" in verify(TRIANGLE | {"subgroup": [FLIP]}).statement
 
 
