@@ -64,3 +64,52 @@ def generators_text(plane, generators):
         for row in generators
     ]
     return "".join(" ".join(map(str, row)) + "\n" for row in rows)
+
+
+def coverage(design, t):
+    """The numbers of blocks in which the sets of t points lie."""
+    held = Counter(frozenset(part) for block in design.blocks for part in combinations(block, t))
+    return {held[frozenset(part)] for part in combinations(design.points, t)}
+
+
+def is_resolution(resolved, design):
+    """Whether the rounds hold the design's blocks, and each round holds each point once."""
+    seated = (Counter(point for block in group for point in block) for group in resolved.rounds)
+    same_blocks = as_sets(resolved.blocks) == as_sets(design.blocks)
+    return same_blocks and all(points == Counter(design.points) for points in seated)
+
+
+def is_resolvable(blocks, points):
+    """Try every way to fill one round after another."""
+
+    def fill(left, missing):
+        if not missing:
+            return not left or fill(left, frozenset(points))
+        point = min(missing)
+        fitting = {block for block in left if point in block and block <= missing}
+        return any(fill(left - Counter([block]), missing - block) for block in fitting)
+
+    return fill(as_sets(blocks), frozenset())
+
+
+def labelled_designs(t, v, k, lam):
+    """Every design on the points 0 to v − 1, as a sorted tuple of blocks."""
+    need = dict.fromkeys(combinations(range(v), t), lam)
+    through = {part: [] for part in need}
+    for block in combinations(range(v), k):
+        through[block[:t]].append(block)
+
+    def extend(chosen):
+        # In sorted order, the next block starts with the first set that is still short.
+        part = next((part for part, count in need.items() if count), None)
+        if part is None:
+            yield chosen
+            return
+        for block in through[part]:
+            parts = list(combinations(block, t))
+            if (not chosen or block >= chosen[-1]) and all(need[each] for each in parts):
+                need.update({each: need[each] - 1 for each in parts})
+                yield from extend((*chosen, block))
+                need.update({each: need[each] + 1 for each in parts})
+
+    return list(extend(()))

@@ -27,6 +27,7 @@ from kirkman.solvers._finding.watch import Undecided, Watch
 FIRST_ORBITS = 1000
 FIRST_EFFORT = 0.03
 
+_LAST_STAGE = 20
 _FIRST_EQUATIONS = 12
 _DRAWS_AN_EQUATION = 8
 # With so few possible blocks, the search without a group may end, and prove that there is none.
@@ -47,7 +48,7 @@ def with_group(wanted: Parameters, generators: Indices, seed: int, watch: Watch)
     candidates, rng = Candidates(wanted, generators, watch), np.random.default_rng(seed)
     orbits = candidates.orbits(min(FIRST_ORBITS, most_orbits(wanted)), rng)
     for stage in count(1):
-        scale = 3.0**stage
+        scale = 3.0 ** min(stage, _LAST_STAGE)
         # Start with a sample of the orbits: where designs abound, that finds one far sooner.
         with suppress(Undecided):
             if wanted.resolvable:

@@ -9,6 +9,8 @@ from kirkman.designs._families.stored import starters
 from tools.base_rounds.__main__ import COMMAND, main
 from tools.base_rounds.kernels import exact_cover, item_sets, list_blocks
 
+pytestmark = pytest.mark.slow
+
 PLENTY = 10**9
 
 
