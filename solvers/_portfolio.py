@@ -66,8 +66,11 @@ def _reward_refutation(winner: Entry, provers: list[Entry]) -> None:
         if rival is winner or lost is None or lost.budget > won.budget:
             continue
         if lost.seconds > won.seconds * lost.share_done:
-            rival.weight = max(rival.weight / 4, LEAST_WEIGHT)
-            winner.weight = min(winner.weight * 4, 1)
+            # The winner catches up first, so that one of them always has full weight.
+            if winner.weight < 1:
+                winner.weight = min(4 * winner.weight, 1)
+            else:
+                rival.weight = max(rival.weight / 4, LEAST_WEIGHT)
 
 
 def _follow_covers(finder: Entry, run: Run) -> None:
