@@ -12,6 +12,9 @@ from kirkman.solvers._exact.attempt import Attempt, Engine, Frontier
 from kirkman.solvers._exact.checkpoint import Checkpoint
 from kirkman.solvers._run import Run
 
+# A budget is guessed to take this many times as long as the one before.
+_GROWTH = 6
+
 
 class Means(NamedTuple):
     """Where cases run, where they are saved, and the folder for their steps if those are kept."""
@@ -33,6 +36,7 @@ class Prover:
         self._logs = means.folder is not None
         self.attempt: Attempt | None = None
         self.last_refutation: Attempt | None = None
+        self._seconds_to_refute = 0.0
 
     @property
     def _bound(self) -> int:
@@ -54,7 +58,6 @@ class Prover:
             return
         self.attempt = Attempt(self._run, self.engine, saved.budget, saved.parts)
         self.attempt.resume(saved.jobs.pending.values())
-        self.attempt.seconds = math.inf
 
     def advance(self, seconds: float = math.inf) -> None:
         """Work for about so long, or until the minimum is known."""
@@ -85,8 +88,8 @@ class Prover:
         run = self._run
         paid = run.problem.costs > 0 if run.best is None else run.best & (run.problem.costs > 0)
         typical = -(-run.upper // (int(paid.sum()) + (run.best is None) or 1))
-        # With no time limit the last budget but one would only be a detour.
-        last_steps = 2 if math.isinf(run.clock.limit) else 1
+        # If there seems to be time for the last budget, the one before it is only a detour.
+        last_steps = 2 if _GROWTH**2 * self._seconds_to_refute < run.clock.left else 1
         if run.settled or run.upper - self._bound <= last_steps * typical:
             return run.upper - 1
         return self._bound + typical - 1
@@ -112,6 +115,7 @@ class Prover:
             whole = attempt.parts is not None and not attempt.parts.failure
             run.prove(attempt.budget + 1, reason, attempt.parts if whole else None)
             self.attempt, self.last_refutation = None, attempt
+            self._seconds_to_refute = attempt.seconds
             if self._logs and attempt.parts and attempt.parts.failure:
                 self._stop_logging(attempt.parts.failure)
 
