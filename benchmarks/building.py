@@ -29,7 +29,7 @@ memory, start = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.process
 {job}
 print(time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - memory)
 """
-KIRKMAN = "import galois, sympy; from kirkman.designs import affine_plane"
+KIRKMAN = "import galois; from kirkman.designs import affine_plane"
 SAGE = """
 import passagemath_graphs, passagemath_modules, passagemath_pari
 from sage.combinat.designs.block_design import *

@@ -1,14 +1,13 @@
 """Compare the constructions with the best known schedules, and time them.
 
-Usage: python benchmarks/constructions.py BEST-KNOWN-ROUNDS.csv
+Usage: python benchmarks/constructions.py [--commands]
 
-The file has the columns players, table_size and best_known_rounds. Each design is built and
-checked in a process of its own, forked after the imports, so that it finds nothing cached. So is
-each run of `kirkman schedule`, which also chooses hosts and seats.
+The cases are those of best_known_rounds.txt, beside this file. Each design is built and
+checked in a process of its own, forked after the imports, so that it finds nothing cached. With
+--commands, so is each run of `kirkman schedule`, which also chooses hosts and seats.
 """
 
 import argparse
-import csv
 import io
 import json
 import multiprocessing
@@ -23,8 +22,10 @@ from typing import NamedTuple
 from kirkman import cli
 from kirkman.designs import resolvable_design
 from kirkman.designs._families.resolvable import longest_rounds
+from kirkman.designs._fields import import_galois
 
 LARGEST = 2000
+BEST_KNOWN = Path(__file__).with_name("best_known_rounds.txt")
 
 
 class Entry(NamedTuple):
@@ -34,7 +35,7 @@ class Entry(NamedTuple):
     rounds: int
     name: str
     seconds: float
-    command_seconds: float
+    command_seconds: float | None
 
 
 def check(rounds, players, size):
@@ -79,7 +80,8 @@ def summary(label, entries):
     longer = sum(entry.rounds > entry.known for entry in entries)
     slowest = max(entry.seconds for entry in entries)
     commands = [entry.command_seconds for entry in entries]
-    times = (f"{seconds:.2f} s" for seconds in (slowest, median(commands), max(commands)))
+    timed = (median(commands), max(commands)) if None not in commands else ()
+    times = (f"{seconds:.2f} s" for seconds in (slowest, *timed))
     return label, len(entries), reached, longer, *times
 
 
@@ -89,22 +91,32 @@ def against_the_bound(size):
     return size, len(shares), shares.count(1), f"{mean(shares):.1%}", f"{min(shares):.0%}"
 
 
+def best_known():
+    for line in BEST_KNOWN.read_text(encoding="utf-8").splitlines():
+        if not line.startswith("#"):
+            size, *cases = line.split()
+            for players, rounds in (case.split(":") for case in cases):
+                yield int(players), int(size), int(rounds)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("table", type=Path)
-    with parser.parse_args().table.open(encoding="utf-8", newline="") as file:
-        columns = ("players", "table_size", "best_known_rounds")
-        cases = [[int(row[column]) for column in columns] for row in csv.DictReader(file)]
+    parser.add_argument("--commands", action="store_true", help="also time `kirkman schedule`")
+    arguments, cases = parser.parse_args(), list(best_known())
+    import_galois()
     built = forked(build, cases)
-    # The command imports and loads its compiled code as it needs them. This case is not listed.
-    command(132, 11)
+    commands, timed = [None] * len(cases), []
+    if arguments.commands:
+        # The command imports and loads its compiled code as it needs them. This case is not listed.
+        command(132, 11)
+        commands, timed = forked(command, cases), ["median command", "slowest"]
     entries = [
         Entry(*case, *design, seconds)
-        for case, design, seconds in zip(cases, built, forked(command, cases), strict=True)
+        for case, design, seconds in zip(cases, built, commands, strict=True)
     ]
     sizes = sorted({entry.size for entry in entries})
     table(
-        ["entries", "count", "reached", "longer", "slowest build", "median command", "slowest"],
+        ["entries", "count", "reached", "longer", "slowest build", *timed],
         [
             *(summary(f"tables of {k}", [e for e in entries if e.size == k]) for k in sizes),
             summary("up to 40 players", [entry for entry in entries if entry.players <= 40]),

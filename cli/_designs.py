@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.table import Table
 
-from kirkman import InputError, Progress
-from kirkman._arguments import one_of
-from kirkman._files import check_distinct, check_writable, located, make_folder, write_file
+from kirkman import InputError, NoDesignError, Progress
+from kirkman._digits import digits
+from kirkman._files import check_distinct, check_writable, located, make_folder
 from kirkman.cli._app import NEGATIVE_VERDICT, AsJson, Plot, app
 from kirkman.cli._terminal import out, progress_display, say, say_json
 
@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 
 Order = Annotated[int, typer.Argument(metavar="ORDER", help="A prime power up to 256.")]
 Output = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Write the design as .json or .txt.")
+    Path | None,
+    typer.Option(metavar="FILE", help="Write the design, as .json, .txt, .csv, .hgr and more."),
 ]
 GiveUp = Annotated[
     float | None, typer.Option(metavar="S", help="Give up after S seconds, with exit status 2.")
@@ -58,60 +59,102 @@ def space(
     dimension: Annotated[int, typer.Argument(metavar="DIMENSION", help="From 2.")],
     order: Order,
     projective: Annotated[bool, typer.Option("--projective", help="Build PG, not AG.")] = False,
-    blocks: Annotated[str, typer.Option(metavar="B", help="lines or hyperplanes.")] = "lines",
+    blocks: Annotated[
+        str, typer.Option(metavar="B", help="lines, hyperplanes, or a dimension.")
+    ] = "lines",
+    coordinates: Annotated[
+        bool, typer.Option("--coordinates", help="Also print those of each point.")
+    ] = False,
     output: Output = None,
     plot: Plot = None,
     as_json: AsJson = False,
 ) -> None:
     """Build the affine space AG(d,q) or the projective space PG(d,q)."""
-    from kirkman.designs import affine_space, projective_space
+    from kirkman.designs import affine_space, projective_space, space_coordinates
 
     _check_outputs(output, plot)
     build = projective_space if projective else affine_space
     with _working("Building the space"):
-        design = build(dimension, order, blocks)
-    _present(design, output, plot, as_json)
+        design = build(dimension, order, int(blocks) if _is_number(blocks) else blocks)
+    if not coordinates:
+        _present(design, output, plot, as_json)
+        return
+    vectors = space_coordinates(dimension, order, projective=projective)
+    _present(design, output, plot, as_json, {"coordinates": vectors})
+    if not as_json:
+        # As comments, they leave the text readable as a design.
+        for point, vector in enumerate(vectors):
+            print(f"# {point} = {vector}")
+
+
+@app.command()
+def squares(
+    order: Annotated[int, typer.Argument(metavar="ORDER", help="From 2 to 1,000.")],
+    count: Annotated[
+        int | None, typer.Option(metavar="N", help="By default as many as we can build.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Build mutually orthogonal Latin squares. Exits with 1 if --count of them cannot exist."""
+    from kirkman.designs import orthogonal_squares
+
+    try:
+        with _working("Building the squares and checking their pairs"):
+            built = orthogonal_squares(order, count).tolist()
+    except NoDesignError as error:
+        if as_json:
+            say_json({"squares": None, "reason": str(error)})
+        else:
+            say(error)
+        raise typer.Exit(NEGATIVE_VERDICT) from None
+    if as_json:
+        say_json({"squares": built})
+        return
+    width = len(str(order - 1))
+    for number, square in enumerate(built, 1):
+        print(f"Square {number} of {len(built)}")
+        for row in square:
+            print(" ", *(f"{symbol:{width}}" for symbol in row))
 
 
 def _check_outputs(output: Path | None, plot: Path | None) -> None:
+    from kirkman.designs._formats.writing import output_format
+
     check_distinct(output, plot)
     if output:
         check_writable(output)
-        with located(f"cannot write {output}"):
-            one_of("the extension", output.suffix[1:], ("json", "txt"))
+        output_format(output)
     if plot:
         from kirkman.plots._figure import picture_format
 
         picture_format(plot)
 
 
-def _present(design: Design, output: Path | None, plot: Path | None, as_json: bool) -> None:
+def _present(
+    design: Design,
+    output: Path | None,
+    plot: Path | None,
+    as_json: bool,
+    further_keys: Mapping[str, object] | None = None,
+) -> None:
+    from kirkman.designs import write_design
+    from kirkman.designs._design import summary_of
+    from kirkman.designs._formats.writing import design_lines
+
     if plot:
         from kirkman.plots import plot_design
         from kirkman.plots._figure import save_figure
 
         save_figure(plot_design(design), plot)
     if output:
-        is_json = output.suffix.lower() == ".json"
-        write_file(output, design.to_json() + "\n" if is_json else "".join(_lines(design)))
+        write_design(design, output)
     if as_json:
-        say_json(design.to_dict())
+        say_json({**design.to_dict(), **(further_keys or {})})
     elif output:
-        say(f"Wrote {output}: {design._summary()}.")
+        say(f"Wrote {output}: {summary_of(design)}.")
     else:
-        for line in _lines(design):
+        for line in design_lines(design):
             print(line, end="")
-
-
-def _lines(design: Design) -> Iterator[str]:
-    """A design with numbered points, as text that `kirkman cover` reads back."""
-    yield f"# {design._summary()}\n"
-    for number, group in enumerate(design.rounds or [design.blocks], 1):
-        if design.rounds:
-            yield f"Round {number}\n"
-        for place, block in enumerate(group, 1):
-            lead = f"  Table {place}" if design.rounds else f"Block {place}"
-            yield f"{lead}: {', '.join(map(str, block))}\n"
 
 
 @app.command()
@@ -132,7 +175,7 @@ def planes(
     as_json: AsJson = False,
 ) -> None:
     """List the kinds of affine plane of an order, or those inside a projective plane."""
-    if not re.fullmatch(r"\s*[+-]?[0-9]{1,99}\s*", source):
+    if not _is_number(source):
         listing = _parts(Path(source), format, generators, output, time_limit)
     elif generators or format:
         raise InputError("--generators and --format go with a file, not with an order")
@@ -146,7 +189,8 @@ def planes(
     for key, value in columns.items():
         table.add_column(key.replace("_", " "), justify="right" if type(value) is int else "left")
     for row in listing:
-        table.add_row(*(str(row[key]) for key in columns))
+        cells = (row[key] for key in columns)
+        table.add_row(*(cell if isinstance(cell, str) else digits(cell) for cell in cells))
     out.print(table)
     if output:
         say(f"Wrote {', '.join(str(row['file']) for row in listing)}.")
@@ -198,9 +242,11 @@ def _parts(
 
 
 def _save(design: Design, folder: Path, stem: str) -> str:
+    from kirkman.designs import write_design
+
     make_folder(folder)
     path = folder / f"{stem}.json"
-    write_file(path, design.to_json() + "\n")
+    write_design(design, path)
     return str(path)
 
 
@@ -234,6 +280,10 @@ def isomorphic(
         say("\n".join(f"  {point} -> {image}" for point, image in images.items()))
     if images is None:
         raise typer.Exit(NEGATIVE_VERDICT)
+
+
+def _is_number(text: str) -> bool:
+    return re.fullmatch(r"\s*[+-]?[0-9]{1,99}\s*", text) is not None
 
 
 @contextmanager

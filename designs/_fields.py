@@ -111,16 +111,19 @@ def _tables(powers: Indices) -> Field:
 
 @cache
 def import_galois() -> Any:
-    """galois, whose plain import fails if numba can write no cache, or finds a damaged one."""
-    try:
-        return import_module("galois")
-    except (RuntimeError, OSError, EOFError, UnpicklingError):
-        from unittest.mock import patch
+    """galois, whose plain import fails if numba is switched off, or cannot use its cache."""
+    from kirkman._numba import jit_switched_on
 
-        for name in [name for name in sys.modules if name.startswith("galois.")]:
-            del sys.modules[name]
-        with patch("numba.core.dispatcher.Dispatcher.enable_caching"):
+    with jit_switched_on():
+        try:
             return import_module("galois")
+        except (RuntimeError, OSError, EOFError, UnpicklingError):
+            from unittest.mock import patch
+
+            for name in [name for name in sys.modules if name.startswith("galois.")]:
+                del sys.modules[name]
+            with patch("numba.core.dispatcher.Dispatcher.enable_caching"):
+                return import_module("galois")
 
 
 def _conway_remainder(prime: int, degree: int) -> list[int]:

@@ -6,43 +6,54 @@ import numpy as np
 
 from kirkman import InputError
 from kirkman._arguments import shown, whole_number
-from kirkman.designs._design import MAX_POINTS, Design
+from kirkman.designs._design import (
+    MAX_POINTS,
+    Design,
+    DesignLike,
+    as_design,
+    design_from_incidence,
+    incidence_of,
+)
 from kirkman.designs._incidence import Incidence, Indices
 
 
-def projective_completion(plane: Design) -> Design:
+def projective_completion(plane: DesignLike) -> Design:
     """An affine plane with a point added to each round's lines, and a last line through those.
 
     New points continue the numbering of integer labels, and are otherwise "∞0", "∞1" and so on.
     """
+    plane = as_design(plane)
     if not (verdict := plane.is_affine_plane()):
         raise InputError(f"only an affine plane can be completed, but {verdict.reason}")
-    order = int(plane._incidence.sizes[0])
+    order = int(incidence_of(plane).sizes[0])
     if plane._round_sizes != (order,) * (order + 1):
         plane = Design(plane.blocks, points=plane.points, name=plane.name).with_rounds()
-    lines = completed_lines(plane._incidence.members.reshape(order + 1, order, order))
+    lines = completed_lines(incidence_of(plane).members.reshape(order + 1, order, order))
     labels = (*plane.points, *_new_labels(plane.points, order + 1))
     return Design._from_array(lines, f"completion of {plane.name or 'a plane'}", labels=labels)
 
 
-def dual(design: Design) -> Design:
+def dual(design: DesignLike) -> Design:
     """The design whose point j is block j, with a block for each point: the blocks through it."""
-    if not design._incidence.degrees.all():
-        lonely = design.points[int(design._incidence.degrees.argmin())]
+    design = as_design(design)
+    blocks = incidence_of(design)
+    if not blocks.degrees.all():
+        lonely = design.points[int(blocks.degrees.argmin())]
         raise InputError(f"{shown(lonely)} is in no block, so the dual would have an empty block")
-    count = whole_number("the number of points of the dual", len(design._incidence), 0, MAX_POINTS)
+    count = whole_number("the number of points of the dual", len(blocks), 0, MAX_POINTS)
     name = f"dual of {design.name or 'a design'}"
-    return Design._from_incidence(design._incidence.dual, tuple(range(count)), name)
+    return design_from_incidence(blocks.dual, tuple(range(count)), name)
 
 
-def remove_line(plane: Design, line: int) -> Design:
+def remove_line(plane: DesignLike, line: int) -> Design:
     """The affine plane left when a projective plane loses `plane.blocks[line]` and its points."""
+    plane = as_design(plane)
     if not (verdict := plane.is_projective_plane()):
         raise InputError(
             f"a line can be removed only from a projective plane, but {verdict.reason}"
         )
-    line = whole_number("the line", line, 0, len(plane._incidence) - 1)
-    rounds, kept = rounds_without_line(plane._incidence, line)
+    line = whole_number("the line", line, 0, len(incidence_of(plane)) - 1)
+    rounds, kept = rounds_without_line(incidence_of(plane), line)
     labels = tuple(plane.points[point] for point in kept)
     name = f"{plane.name or 'projective plane'} without line {line}"
     return Design._from_array(rounds, name, labels=labels)

@@ -26,7 +26,7 @@ def test_the_text_is_that_of_the_samples(kirkman, sample, flags):
     assert kirkman("plane", 2, *flags).out == (SAMPLES / f"design-v1-{sample}.txt").read_text()
 
 
-@pytest.mark.parametrize("name", ["out.json", "out.txt"])
+@pytest.mark.parametrize("name", ["out.json", "out.txt", "out.json.gz"])
 @pytest.mark.parametrize(
     "command",
     ["plane 2", "plane 9 --projective", "space 3 2 --blocks hyperplanes", "space 2 2 --projective"],
@@ -41,6 +41,38 @@ def test_a_space(kirkman):
     assert meetings(Design(run.json["blocks"])) == {3: 15 * 14 // 2}
 
 
+def test_a_space_with_its_coordinates(kirkman):
+    run = kirkman("space", 4, 2, "--blocks", 2, "--coordinates", "--json")
+    assert run.json["coordinates"][6] == [0, 1, 1, 0]
+    assert sum(map(len, run.json["rounds"])) == 140
+    Path("fano.txt").write_text(kirkman("space", 2, 2, "--projective", "--coordinates").out)
+    assert "# 6 = (1, 1, 1)" in Path("fano.txt").read_text()
+    assert read_design("fano.txt").is_projective_plane()
+
+
+def test_squares(kirkman):
+    first, second = kirkman("squares", 10, "--json").json["squares"]
+    assert (
+        len({cell for rows in zip(first, second, strict=True) for cell in zip(*rows, strict=True)})
+        == 100
+    )
+    assert kirkman("squares", 2).out == "Square 1 of 1\n  0 1\n  1 0\n"
+    run = kirkman("squares", 6, "--count", 2, "--json")
+    assert (run.status, run.json["squares"]) == (1, None)
+    assert "Tarry" in run.json["reason"]
+
+
+@pytest.mark.slow
+def test_a_group_order_of_over_4300_digits_is_no_obstacle(kirkman, monkeypatch):
+    Path("wide.json").write_text(json.dumps([list(range(1600))]))
+    assert kirkman("isomorphic", "wide.json", "wide.json", "--json").json["isomorphic"]
+    Path("fano.txt").write_text(moorhouse_text(Design(FANO, points=range(7))))
+    monkeypatch.setattr("sympy.combinatorics.PermutationGroup.order", lambda _: 7 * 10**5000)
+    assert "1" + "0" * 5000 in kirkman("planes", "fano.txt", "--json").out
+    assert kirkman("planes", "fano.txt").status == 0
+
+
+@pytest.mark.slow
 def test_a_picture_leaves_the_json_alone(kirkman):
     assert len(kirkman("plane", 3, "--plot", "plane.png", "--json").json["rounds"]) == 4
     assert Path("plane.png").read_bytes().startswith(b"\x89PNG")
@@ -101,9 +133,15 @@ def test_each_file_may_have_its_format_and_names_stay_text(kirkman):
         ("plane 1000003", "past the limit of 256"),
         ("plane 8 --kind hall", "needs a square order"),
         ("plane 3 --output absent/a.json", "the folder absent does not exist"),
-        ("plane 3 --output a.csv", "must be one of json, txt"),
+        ("plane 3 --output a.doc", "the extension must be one of json"),
         ("plane 3 --plot a.gif", "must be one of png, svg, pdf"),
         ("plane 41 --plot a.png --output a.json", "past the limit of 1,500"),
+        ("space 3 3 --blocks 3", "past the limit of 2"),
+        ("space 3 3 --blocks solids", "or a dimension"),
+        ("squares 1", "at least 2"),
+        ("squares 1001", "past the limit of 1,000"),
+        ("squares 997", "ask for a count of at most 20"),
+        ("squares 10 --count 3", "not known to us"),
         ("space 20 3", "past the limit"),
         ("planes 1000003", "past the limit of 256"),
         ("planes 9 --format json", "go with a file"),
@@ -119,8 +157,9 @@ def test_each_file_may_have_its_format_and_names_stay_text(kirkman):
 def test_bad_input_gets_one_line_and_writes_nothing(kirkman, command, message):
     Path("rounds.txt").write_text((SAMPLES / "design-v1-rounds.txt").read_text())
     run = kirkman(*command.split())
-    assert (run.status, run.out, run.err.count("\n")) == (2, "", 1)
-    assert message in run.err
+    errors = [line for line in run.err.splitlines() if not line.startswith("Read ")]
+    assert (run.status, run.out, len(errors)) == (2, "", 1)
+    assert message in errors[0]
     assert [path.name for path in Path().iterdir()] == ["rounds.txt"]
 
 
@@ -131,6 +170,7 @@ def test_running_out_of_time_is_no_verdict(kirkman):
     assert "time limit" in run.err
 
 
+@pytest.mark.slow
 def test_help_loads_nothing_heavy(python):
     run = python("-X", "importtime", "-m", "kirkman", "--help")
     loaded = {line.rpartition("|")[2].strip() for line in run.err.splitlines()}

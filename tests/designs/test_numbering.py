@@ -34,6 +34,8 @@ RELEASED = [
     (affine_space, (3, 2), "50c7bdf06d5b"),
     (affine_space, (3, 4), "a7cfef9ac63c"),
     (affine_space, (4, 3), "6e53add0c36e"),
+    (affine_space, (3, 3, "hyperplanes"), "8e6f4cd12c5f"),
+    (projective_space, (3, 4, "hyperplanes"), "08645ce76118"),
     (projective_space, (2, 9), "68062854e4cc"),
     (projective_space, (3, 3), "58838574f993"),
     (projective_space, (4, 2), "8a8c2fd5842f"),
@@ -51,6 +53,9 @@ RELEASED = [
     (resolvable_design, (64, 8), "de5e681e87bd"),
     (resolvable_design, (81, 9), "4d6014167f93"),
     (resolvable_design, (100, 4), "13249ac1ad67"),
+    # In GF(64) and GF(81) the schedules number the elements differently from the planes.
+    (resolvable_design, (244, 4), "a2b121af1bc3"),
+    (resolvable_design, (320, 5), "59e6de5f87cc"),
 ]
 
 

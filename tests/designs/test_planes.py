@@ -16,6 +16,7 @@ from kirkman.designs import (
     projective_completion,
     projective_space,
     remove_line,
+    space_coordinates,
 )
 from kirkman.designs._fields import finite_field, primitive_powers
 from kirkman.designs._geometry import planes
@@ -54,7 +55,7 @@ def test_building_a_field_leaves_the_mode_of_galois_alone():
         *product([2, 3, 4, 5, 7, 8, 9, 11, 16], ["field"]),
         *product([9, 16], HALL),
         *product([9], HUGHES),
-        (25, "hughes-ordinary"),
+        pytest.param(25, "hughes-ordinary", marks=pytest.mark.slow),
     ],
 )
 def test_each_pair_meets_once_and_each_round_seats_everyone(order, kind):
@@ -72,6 +73,7 @@ def test_a_prime_plane_has_the_stated_coordinates():
 
 
 @pytest.mark.parametrize(("order", "kind"), [(49, "hughes"), (64, "dual-hall"), (81, "hughes")])
+@pytest.mark.slow
 def test_larger_planes_join_a_point_to_all_others_once(order, kind):
     blocks = affine_plane(order, kind).blocks
     met = [point for block in blocks if 100 in block for point in block if point != 100]
@@ -167,6 +169,10 @@ def test_operations_refuse_the_wrong_design():
         (affine_space, 3, 4, "lines", 64, 4, 1),
         (affine_space, 3, 4, "hyperplanes", 64, 16, 5),
         (affine_space, 4, 2, "hyperplanes", 16, 8, 7),
+        (affine_space, 4, 2, 2, 16, 4, 7),
+        (affine_space, 4, 3, 2, 81, 9, 13),
+        (projective_space, 4, 2, 2, 31, 7, 7),
+        (projective_space, 5, 2, 3, 63, 15, 35),
         (projective_space, 3, 2, "lines", 15, 3, 1),
         (projective_space, 3, 4, "lines", 85, 5, 1),
         (projective_space, 3, 4, "hyperplanes", 85, 21, 5),
@@ -180,6 +186,34 @@ def test_spaces_have_their_parameters(build, d, q, blocks, points, size, shared)
     assert set(meetings(space)) == {shared}
     if build is affine_space:
         assert all(sorted(sum(group, ())) == list(space.points) for group in space.rounds)
+
+
+def test_a_dimension_gives_the_same_design_as_its_name():
+    for build in affine_space, projective_space:
+        assert build(3, 3, 1) == build(3, 3, "lines")
+        assert build(3, 3, 2) == build(3, 3, "hyperplanes")
+
+
+@pytest.mark.parametrize(("d", "q", "m"), [(3, 3, 1), (3, 4, 2), (4, 2, 2), (2, 9, 1)])
+@pytest.mark.parametrize("projective", [False, True])
+def test_in_their_coordinates_the_blocks_are_subspaces(d, q, m, projective):
+    add, times, _, _ = finite_field(q)
+    space = (projective_space if projective else affine_space)(d, q, m)
+    vectors = np.array(space_coordinates(d, q, projective=projective))
+    assert len(set(map(tuple, vectors))) == len(space.points)
+    for block in space.blocks[::7]:
+        rows = vectors[list(block)]
+        if not projective:
+            rows = np.insert(rows, 0, 1, axis=1)
+        span = times[:, rows].reshape(-1, d + 1)
+        assert len(np.unique(add[span[:, None], span].reshape(-1, d + 1), axis=0)) == q ** (m + 1)
+
+
+@pytest.mark.parametrize("order", [2, 7, 8, 9, 49, 64, 81])
+def test_the_elements_are_numbered_as_in_galois(order):
+    field = galois.GF(order, compile="python-calculate")
+    powers = field.primitive_element ** np.arange(order - 1)
+    assert primitive_powers(order).tolist() == powers.tolist()
 
 
 def test_the_lines_of_a_ternary_space_are_its_zero_sums():
@@ -203,6 +237,9 @@ def test_spaces_of_dimension_two_are_the_planes(blocks):
         ((10**9, 3), "past the limit of 20"),
         ((3, 1000003), "past the limit of 256"),
         ((20, 256), "past the limit of 20,000,000 places"),
+        ((3, 3, 3), "blocks is 3, past the limit of 2"),
+        ((3, 3, 0), "blocks must be at least 1"),
+        ((16, 2, 8), "past the limit of 20,000,000 places"),
         ((3, 3, "planes"), "one of lines, hyperplanes"),
     ],
 )

@@ -48,6 +48,7 @@ def test_the_checker_rejects_a_repeat():
 
 
 @pytest.mark.parametrize("construction", catalogue.CONSTRUCTIONS, ids=name)
+@pytest.mark.slow
 def test_every_plan_of_every_construction(construction):
     shapes = [(v, k) for k in range(2, 13) for v in range(k * k, 60 if k == 2 else 200, k)]
     plans = [(v, k, plan) for v, k in shapes for plan in construction(v, k)]
@@ -57,6 +58,7 @@ def test_every_plan_of_every_construction(construction):
 
 
 @pytest.mark.parametrize("construction", transversal._PARTIAL, ids=name)
+@pytest.mark.slow
 def test_every_partial_transversal_design(construction):
     shapes = product(range(2, 11), range(2, 31))
     plans = [(k, n, plan) for k, n in shapes for plan in construction(k, n)]
@@ -66,6 +68,7 @@ def test_every_partial_transversal_design(construction):
 
 
 @pytest.mark.parametrize("construction", orthogonal._CONSTRUCTIONS, ids=name)
+@pytest.mark.slow
 def test_every_orthogonal_array(construction):
     arrays = [(order, array) for order in range(2, 76) for array in construction(order)]
     assert arrays
@@ -99,6 +102,7 @@ def test_no_stored_matrix_repeats_a_difference(starter):
 
 
 @pytest.mark.parametrize("size", range(2, 16))
+@pytest.mark.slow
 def test_the_longest_design_of_every_small_size(size):
     for points in range(size, 100 if size == 2 else 240, size):
         design = resolvable_design(points, size)
@@ -120,6 +124,7 @@ def test_the_longest_design_of_every_small_size(size):
         (608, 8, 72, "Wilson"),
     ],
 )
+@pytest.mark.slow
 def test_larger_designs(points, size, rounds, words):
     design = resolvable_design(points, size)
     check(design.rounds, points, size, rounds)
@@ -127,17 +132,20 @@ def test_larger_designs(points, size, rounds, words):
 
 
 @pytest.mark.parametrize("size", [3, 4, 8, 64])
+@pytest.mark.slow
 def test_the_limit_on_points_can_be_reached(size):
     points = MAX_POINTS - MAX_POINTS % size
     assert resolvable_design(points, size).points[-1] == points - 1 >= 2000
 
 
+@pytest.mark.slow
 def test_triple_systems_meet_the_counting_bound():
     """Kirkman and nearly Kirkman triple systems exist for all orders but 6 and 12."""
     orders = sorted({*range(3, 171, 3), *range(3, MAX_POINTS, 6)})
     assert [v for v in orders if longest_rounds(v, 3) < (v - 1) // 2] == [6, 12]
 
 
+@pytest.mark.slow
 def test_fours_meet_the_counting_bound():
     """20 points cannot and 92 are not known to; on 68 we are a round short of the literature."""
     orders = sorted({*range(16, 137, 4), *range(16, MAX_POINTS, 12)})
@@ -145,6 +153,7 @@ def test_fours_meet_the_counting_bound():
 
 
 @pytest.mark.parametrize("size", range(5, 13))
+@pytest.mark.slow
 def test_past_20_tables_there_are_half_as_many_rounds(size):
     for tables in range(21, 2000 // size + 1):
         assert longest_rounds(tables * size, size) >= tables / 2
@@ -168,8 +177,8 @@ def test_a_transversal_design_takes_one_point_from_each_group():
     assert transversal_design(2, MAX_POINTS) is None
 
 
-@pytest.mark.parametrize("order", [2, 3, 4, 7, 8, 9, 16, 25, 27])
-def test_small_fields_obey_the_axioms(order):
+@pytest.mark.parametrize("order", [2, 7, 8, 9, 64, 81])
+def test_the_renumbered_fields_obey_the_axioms(order):
     add, multiply, negative, powers = lexicographic_field(order)
     a, b, c = np.indices([order] * 3)
     for table in (add, multiply):

@@ -13,6 +13,7 @@ from kirkman.designs._families.parameters import Parameters
 
 MAX_POINTS = 10_000
 MAX_SUBSETS = 20_000_000
+MAX_LARGE_SUBSETS = 1_000_000
 
 
 def block_design(
@@ -25,7 +26,8 @@ def block_design(
 
     Raises NoDesignError, with the theorem, if there is no such design, and UnknownDesignError if
     we have no construction, though there may be one. The limits are 10,000 points, 20,000,000
-    places in blocks and, above strength 2, 20,000,000 sets of `strength` points.
+    places in blocks and, for a strength of 3 to 5, 20,000,000 sets of that many points; for one of
+    6 to 12, 1,000,000.
     """
     wanted = possible_parameters(v, k, lam, strength=strength, resolvable=resolvable)
     _check_size(wanted)
@@ -46,7 +48,8 @@ def block_design(
 def _check_size(p: Parameters) -> None:
     sizes = [(p.v, MAX_POINTS, "points"), (p.b * p.k, MAX_INCIDENCES, "places in blocks")]
     if p.t > 2:
-        sizes.append((comb(p.v, p.t), MAX_SUBSETS, f"sets of {p.t} points"))
+        most = MAX_SUBSETS if p.t <= 5 else MAX_LARGE_SUBSETS
+        sizes.append((comb(p.v, p.t), most, f"sets of {p.t} points"))
     for size, limit, what in sizes:
         if size > limit:
             raise InputError(f"a {p} design has {size:,} {what}, past the limit of {limit:,}")

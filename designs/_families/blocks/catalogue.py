@@ -34,6 +34,8 @@ FAMILIES: list[Callable[[Parameters], Plans]] = [
     hadamard.hadamard,
     hadamard.menon,
     geometry.mcfarland,
+    geometry.rajkundlia,
+    geometry.shrikhande_singhi,
     geometry.resolvable,
     orbits.spherical,
     orbits.witt,

@@ -78,6 +78,55 @@ def _mcfarland(d: int, q: int) -> Indices:
     return np.vstack([(first + q**d * copy) % (q**d * (r + 1)) for copy in range(r + 1)])
 
 
+def rajkundlia(p: Parameters) -> Plans:
+    """A symmetric design on AG(2,q) and q + 1 copies of AG(2,q−1)."""
+    q = p.lam
+    if p == Parameters(2, q**3 - q + 1, q * q, q) and field_orders(q) and field_orders(q - 1):
+        name = f"Rajkundlia and Mitchell's design from AG(2,{q}) and AG(2,{q - 1})"
+        yield BlockPlan(name, partial(_rajkundlia, q))
+
+
+def _rajkundlia(q: int) -> Indices:
+    """Line a of round i of the large plane joins a line of round a in each copy j other than i.
+
+    Those lines are shifted by the logarithm of i − j on the projective line. So two blocks with
+    the same a, from different rounds, take the same line in just one copy.
+    """
+    add, _, negative, powers = field = finite_field(q)
+    large, small = affine_hyperplanes(field, 2), affine_hyperplanes(finite_field(q - 1), 2)
+    shifts = np.pad(powers.argsort()[add[:, negative] - 1], (0, 1))
+    starts = q * q + (q - 1) ** 2 * np.arange(q + 1)
+    blocks = [np.arange(q * q)]
+    for i, a, turn in np.ndindex(q + 1, q, q - 1):
+        lines = small[a, (shifts[i] + turn) % (q - 1)] + starts[:, None]
+        blocks.append(np.append(large[i, a], np.delete(lines, i, axis=0)))
+    return np.array(blocks)
+
+
+def shrikhande_singhi(p: Parameters) -> Plans:
+    """A symmetric design on λ + 1 copies of a plane of order λ − 1 whose n points make a field."""
+    n = p.lam**2 - p.lam + 1
+    fits = p == Parameters(2, p.lam**3 + p.lam + 1, p.lam**2 + 1, p.lam)
+    if fits and field_orders(p.lam - 1) and field_orders(n):
+        name = f"Shrikhande and Singhi's design from PG(2,{p.lam - 1}) and GF({n})"
+        yield BlockPlan(name, partial(_shrikhande_singhi, p.lam, n))
+
+
+def _shrikhande_singhi(lam: int, n: int) -> Indices:
+    """The points are λ copies of those of the plane, then its lines, then λ new points."""
+    add, _, _, powers = finite_field(n)
+    lines, new = _projective(2, 1, lam - 1), n * (lam + 1) + np.arange(lam)
+    pencils = lam * n + lines.ravel().argsort().reshape(n, lam) // lam
+    whole = [np.append(copy * n + np.arange(n), new) for copy in range(lam)]
+    straight = np.column_stack([*(lines + copy * n for copy in range(lam)), lam * n + np.arange(n)])
+    # Seen from x, the point y is taken in the copy that the logarithm of y − x names.
+    twisted = [
+        np.column_stack([add[:, powers] + (np.arange(n - 1) + j) % lam * n, pencils, [new[j]] * n])
+        for j in range(lam)
+    ]
+    return np.vstack([*whole, straight, *twisted])
+
+
 def resolvable(p: Parameters) -> Plans:
     """A schedule in which all pairs meet: Kirkman systems, unitals, maximal arcs and more."""
     if (p.t, p.lam, p.v % p.k) == (2, 1, 0):

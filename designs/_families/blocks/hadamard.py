@@ -11,6 +11,7 @@ from kirkman.designs._families.algebra import divisors
 from kirkman.designs._families.blocks.differences import quadratic_character, twin_prime
 from kirkman.designs._families.blocks.plan import BlockPlan, Plans, blocks_of, incidence_matrix
 from kirkman.designs._families.parameters import Parameters
+from kirkman.designs._families.stored import starters
 from kirkman.designs._fields import field_orders, field_sum
 from kirkman.designs._incidence import Indices
 
@@ -60,6 +61,10 @@ def _matrix(order: int) -> _Matrix | None:
         return _Matrix(name, partial(_second_paley, order // 2 - 1))
     for plan in twin_prime(Parameters(2, order - 1, order // 2 - 1, order // 4 - 1)):
         return _Matrix(f"the {plan.name}", partial(_bordered, plan))
+    for starter in starters("williamson_matrices"):
+        if 4 * len(starter["rows"][0]) == order:
+            name = f"Williamson's matrix of order {order}"
+            return _Matrix(name, partial(_williamson, starter["rows"]))
     for factor in divisors(order)[1:-1]:
         if (first := _matrix(factor)) and (second := _matrix(order // factor)):
             name = f"the Kronecker product of orders {factor} and {order // factor}"
@@ -89,6 +94,14 @@ def _bordered(design: BlockPlan) -> Indices:
     blocks = design.build()
     signs = np.where(incidence_matrix(blocks, len(blocks)), 1, -1)
     return np.pad(signs, (1, 0), constant_values=1)
+
+
+def _williamson(rows: list[str]) -> Indices:
+    """Four symmetric circulant matrices, placed as in the multiplication of quaternions."""
+    signs = np.array([[1 if sign == "+" else -1 for sign in row] for row in rows])
+    places = np.arange(signs.shape[1])
+    a, b, c, d = signs[:, places - places[:, None]]
+    return np.block([[a, b, c, d], [-b, a, -d, c], [-c, d, a, -b], [-d, -c, b, a]])
 
 
 def _kronecker(first: _Matrix, second: _Matrix) -> Indices:

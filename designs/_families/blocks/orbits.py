@@ -68,7 +68,7 @@ def stored(p: Parameters) -> Plans:
     """The orbits of stored base blocks."""
     if p in stored_designs():
         origin, starter = stored_designs()[p]
-        yield BlockPlan(f"base blocks under a group, {origin}", partial(_develop, starter))
+        yield BlockPlan(f"base blocks under a group, {origin}", partial(develop_blocks, starter))
 
 
 @cache
@@ -82,6 +82,7 @@ def stored_designs() -> dict[Parameters, tuple[str, Starter]]:
     }
 
 
-def _develop(starter: Starter) -> Indices:
+def develop_blocks(starter: Starter) -> Indices:
+    """The orbit of each of an entry's base blocks under its generators."""
     generators = np.array(starter["generators"])
     return np.vstack([orbit(generators, block) for block in starter["base_blocks"]])

@@ -12,10 +12,12 @@ import numpy as np
 
 from kirkman.designs._families.algebra import divisors
 from kirkman.designs._families.blocks.elementary import idempotent_square
+from kirkman.designs._families.blocks.orbits import develop_blocks, spherical
 from kirkman.designs._families.blocks.plan import BlockPlan, Finder, Plans
 from kirkman.designs._families.parameters import Parameters
 from kirkman.designs._families.resolvable.differences import circle_method
 from kirkman.designs._families.resolvable.transversal import copies
+from kirkman.designs._families.stored import starters
 from kirkman.designs._incidence import Indices
 
 
@@ -39,7 +41,7 @@ def inflation(p: Parameters, find: Finder) -> Plans:
     for stem in (2, 1, 4):
         for w in divisors(p.v - stem)[1:-1]:
             smaller = _system((p.v - stem) // w + 1)
-            candelabra = _three_groups(w, stem, p.v, find)
+            candelabra = _three_groups(w, stem)
             if candelabra and find(_system(w + stem)) and (outer := find(smaller)):
                 name = f"Hanani's quadruple system from order {smaller.v}, with weight {w}"
                 yield BlockPlan(name, partial(build, outer, candelabra, w, stem))
@@ -68,24 +70,22 @@ def _filled_groups(v: int, w: int, stem: int, find: Finder) -> Indices:
     return np.vstack(filled)
 
 
-def _three_groups(w: int, stem: int, v: int, find: Finder) -> Callable[[], Indices] | None:
-    """A candelabra system with three groups, from a formula or from a system of order below v."""
+def _three_groups(w: int, stem: int) -> Callable[[], Indices] | None:
+    """A candelabra system with three groups."""
     if stem % 2 == 0 and w % 6 == stem:
         return partial(_hartman, w, stem)
-    if (
-        (w, stem) in ((3, 1), (12, 2))
-        and 3 * w + stem < v
-        and (plan := find(_system(3 * w + stem)))
-    ):
-        return partial(_without_subsystems, plan, w)
+    if (w, stem) == (3, 1):
+        return _inversive_plane_less_three_lines
+    for starter in starters("candelabras"):
+        if (w, stem) == (starter["group_size"], starter["stem"]):
+            return partial(develop_blocks, starter)
     return None
 
 
-def _without_subsystems(plan: BlockPlan, w: int) -> Indices:
-    """Our systems of orders 10 and 38 are numbered with a subsystem on each group and the stem."""
-    blocks = np.sort(plan.build())
-    groups = blocks // w
-    return np.asarray(blocks[((groups != groups[:, :1]) & (groups < 3)).any(axis=1)])
+def _inversive_plane_less_three_lines() -> Indices:
+    """The stem is ∞, and the groups are the cosets of GF(3) in GF(9)."""
+    blocks = next(spherical(_system(10))).build()
+    return np.asarray(blocks[blocks[:, 0] // 3 != blocks[:, 2] // 3])
 
 
 def _zero_sums(length: int, w: int) -> Indices:
