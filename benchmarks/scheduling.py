@@ -1,11 +1,16 @@
 """Compare `schedule` with a plain CP-SAT model and a random-restart greedy, and time it at scale.
 
-Usage: python benchmarks/scheduling.py
+Usage: python benchmarks/scheduling.py [--release FOLDER] [PART ...]
 
-All three get the same table sizes and three seconds, and lower the sum of (m − 1)² over the pairs
+The parts are peers, scale, page, wishes and release. The last runs the same plans and replans with
+the release that is installed in FOLDER. Each part takes up to about a minute.
+
+Among the peers, all three get the same table sizes and three seconds, and lower the sum of (m − 1)² over the pairs
 that meet m times. The peers do not look for hosts: theirs are a minimum cover of their tables.
 """
 
+import argparse
+import json
 import os
 import subprocess
 import sys
@@ -37,6 +42,26 @@ EVENTS = [
 ]
 # Each usual size, then ten times it.
 GROWING = [(100, 4, 6), (1000, 4, 6), (100, 6, 6), (1000, 6, 6), (200, 4, None), (2000, 4, None)]
+WISHES = [
+    ((8, 4), {"all_meet": True}),
+    ((12, 4), {"all_meet": True}),
+    ((37, 4), {"all_meet": True}),
+    ((16, 4, 5), {"max_hosts": 4}),
+    ((16, 4, 5), {"max_hosts": 6}),
+    ((50, 10, 5), {"max_hosts": 5}),
+    ((24, 4, 5), {"spread": [range(1, 9), range(9, 17), range(17, 25)]}),
+    ((24, 4, 5), {"together": [[1, 2], [3, 4]]}),
+]
+# players, table size, rounds, and the players after round 2 if it is a replan
+BESIDE_RELEASE = [
+    (18, 4, 5, None),
+    (36, 6, 6, None),
+    (100, 10, 6, None),
+    (2000, 4, 6, None),
+    (37, 4, 6, 36),
+    (32, 4, 8, 33),
+    (100, 4, 6, 101),
+]
 
 
 def greedy(players, sizes, rounds):
@@ -144,9 +169,54 @@ def roster_to_page():
         print(f"| tables of {size} | {cold:.1f} | {warm:.1f} |", flush=True)
 
 
+def wishes():
+    print("\n| players | table | wish | rounds | repeats | bound | hosts | seconds |")
+    print("|---|---|---|---|---|---|---|---|")
+    for event, wish in WISHES:
+        result, seconds = timed(schedule, *event, **wish, time_limit=SECONDS)
+        counts = len(result.rounds), result.repeats, result.repeats_bound, len(result.premium)
+        print("|", " | ".join(map(str, [*event[:2], *wish, *counts, f"{seconds:.2f}"])), "|")
+
+
+def measure():
+    """Print a cell for each event, with whichever kirkman this process has imported."""
+    cells = []
+    for players, size, rounds, later in BESIDE_RELEASE:
+        result, seconds = timed(schedule, players, size, rounds, time_limit=2)
+        changed = ""
+        if later:
+            first = result
+            result, seconds = timed(schedule, later, size, played=first, keep=2, time_limit=2)
+            pairs = zip(first.rounds[2:], result.rounds[2:], strict=True)
+            gone = sum(len({*map(frozenset, old)} - {*map(frozenset, new)}) for old, new in pairs)
+            changed = f" / {gone}"
+        cells.append(f"{result.repeats} / {len(result.premium)}{changed} | {seconds:.2f}")
+    print(json.dumps(cells))
+
+
+def beside_release(folder):
+    print("\nA cell gives repeats / hosts, and for a replan / the published tables that changed.")
+    print("\n| players | table | rounds | after round 2 | now | seconds | release | seconds |")
+    print("|---|---|---|---|---|---|---|---|")
+    command = [sys.executable, __file__, "measure"]
+    now, then = (
+        json.loads(subprocess.check_output(command, env=os.environ | path))
+        for path in ({}, {"PYTHONPATH": str(folder)})
+    )
+    for event, *cells in zip(BESIDE_RELEASE, now, then, strict=True):
+        print("|", " | ".join(str(cell or "") for cell in [*event, *cells]), "|")
+
+
 if __name__ == "__main__":
-    # Compiling is timed in the last table alone.
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*")
+    parser.add_argument("--release", type=Path)
+    arguments = parser.parse_args()
+    parts = {"peers": compare, "scale": scale, "page": roster_to_page, "wishes": wishes}
+    if arguments.release:
+        parts["release"] = lambda: beside_release(arguments.release.resolve())
+    # Compiling is timed in the part on the page alone.
     schedule(22, 4, 6, apart=[[1, 2]], time_limit=1)
-    compare()
-    scale()
-    roster_to_page()
+    schedule(28, 4)
+    for name in arguments.parts or parts:
+        (parts | {"measure": measure})[name]()

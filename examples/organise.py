@@ -42,13 +42,12 @@ Wen;;5
 Path("signup.csv").write_text(SHEET, encoding="utf-8-sig", newline="\r\n")
 
 roster = read_roster("signup.csv")
-plan = schedule(roster.players, table_size=4, rounds=4, premium=roster.premium)
-write_schedule(plan, "league.html", title="Winter league")
+plan = schedule(roster, table_size=4, rounds=4, apart=[["Jo", "Uma"]], title="Winter league")
+write_schedule(plan, "league.html")
 write_schedule(plan, "league.json")
 print(roster, plan, "Open league.html in a browser and print it.\n", sep="\n")
 
-# Femi leaves after round 2.
-staying = [player for player in roster.players if player != "Femi"]
-replan = schedule(staying, table_size=4, played=read_schedule("league.json"), keep=2)
-write_schedule(replan, "league-replanned.html", title="Winter league")
+# Femi leaves after round 2. The file remembers the title, and that Jo and Uma are kept apart.
+replan = schedule(roster, table_size=4, played=read_schedule("league.json"), keep=2, drop=["Femi"])
+write_schedule(replan, "league-replanned.html")
 print(format_schedule(replan, title="Winter league, without Femi"))

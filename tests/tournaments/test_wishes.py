@@ -50,6 +50,13 @@ def test_all_meet_as_nearly_as_the_rounds_allow():
 
 
 @slow
+@pytest.mark.parametrize("byes", [False, True])
+def test_all_meet_under_the_shortest_time_limit(byes):
+    result = checked(schedule(58, 6, all_meet=True, byes=byes, time_limit=1e-9))
+    assert result.timed_out and not unmet(result.rounds, result.players)
+
+
+@slow
 def test_fewer_hosts_cost_repeats():
     results = [checked(schedule(16, 4, 5, max_hosts=n, longest_run=BRIEF)) for n in (4, 5, 6, 7)]
     assert [len(result.premium) for result in results] == [4, 5, 6, 7]

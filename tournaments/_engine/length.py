@@ -11,7 +11,15 @@ from typing import NamedTuple
 import numpy as np
 
 from kirkman.designs._families.resolvable import longest_rounds
-from kirkman.tournaments._engine.annealing import COOL, HOT, anneal, fitted, run_lengths, sweep_work
+from kirkman.tournaments._engine.annealing import (
+    COLD,
+    COOL,
+    HOT,
+    anneal,
+    fitted,
+    run_lengths,
+    sweep_work,
+)
 from kirkman.tournaments._engine.bounds import (
     fewest_hosts,
     most_rounds,
@@ -23,6 +31,7 @@ from kirkman.tournaments._engine.drafts import Clashes, count_clashes
 from kirkman.tournaments._engine.event import Event
 from kirkman.tournaments._engine.hosts import few_hosts, hosted
 from kirkman.tournaments._engine.starts import (
+    SEARCH,
     Candidate,
     Construction,
     constructions,
@@ -31,9 +40,10 @@ from kirkman.tournaments._engine.starts import (
     random_start,
     resized,
 )
-from kirkman.tournaments._engine.tables import Flags
+from kirkman.tournaments._engine.tables import Flags, count_meetings
 
 _LONGEST_RUN = 40_000_000
+_COMPLETION_SWEEPS, _COMPLETION_WORK = 16, 1_000_000_000
 _ANY = 1 << 60
 
 
@@ -97,8 +107,34 @@ def fewest_for_all_to_meet(event: Event, seed: int, clock: StageClock) -> Length
         return not passed
 
     _last_true(1, min(4 * least + 8, event.longest) - least + 1, too_few, clock)
-    found = (enough or tried)[-1]
+    found = enough[-1] if enough else tried[-1]
+    if not enough and clock.timed_out:
+        found = _completed(event, found, prober.rng)
     return Length(len(found.seats), found)
+
+
+def _completed(event: Event, start: Candidate, rng: np.random.Generator) -> Candidate:
+    """`start`, and then rounds that each introduce as many strangers as they can.
+
+    Without it there would be no answer, so it takes a fixed amount of work past the time limit.
+    """
+    untimed, seats = StageClock(None, None), [start.seats]
+    hosts = event.first_hosts(event.max_hosts) if event.max_hosts else None
+    next_round = replace(event, rounds=1)
+    affordable = _COMPLETION_WORK // (_COMPLETION_SWEEPS * sweep_work(next_round))
+    for _ in range(min(affordable, event.longest - len(start.seats), 3 * len(start.seats))):
+        next_round = replace(
+            next_round,
+            met=next_round.met + count_meetings(event.padded(seats[-1]), event.players),
+            leftover_before=next_round.leftover_before + event.leftover_turns(seats[-1]),
+        )
+        if not next_round.strangers.any():
+            break
+        run = random_start(next_round, rng, hosts), Clashes(), _COMPLETION_SWEEPS, COLD, rng
+        seats.append(anneal(next_round, *run, untimed, tiebreaks=False).seats)
+        if untimed.interrupted:
+            raise KeyboardInterrupt
+    return Candidate(SEARCH, np.concatenate(seats), hosts)
 
 
 def most_hosted(

@@ -9,7 +9,7 @@ from kirkman.tournaments._engine.tables import Numbers
 
 # Each round takes the best of some random numberings. Large events need few, as they have many
 # tables for each round.
-_MOST_TRIALS, _SEATS_IN_ALL_TRIALS = 64, 2_000_000
+_MOST_TRIALS, _SEATS_IN_ALL_TRIALS = 64, 100_000
 
 
 def table_numbers(

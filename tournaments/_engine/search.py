@@ -10,7 +10,6 @@ What it tries next depends on the seed and on work counted in steps. The clock o
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
-from math import comb
 
 import numpy as np
 
@@ -26,17 +25,16 @@ from kirkman.tournaments._engine.annealing import (
     run_lengths,
     sweep_work,
 )
+from kirkman.tournaments._engine.best import BestDraft
 from kirkman.tournaments._engine.bounds import fewest_hosts
 from kirkman.tournaments._engine.clock import StageClock
 from kirkman.tournaments._engine.drafts import (
     Clashes,
     Draft,
     count_clashes,
-    drafted,
-    least_clashes,
 )
 from kirkman.tournaments._engine.event import Event
-from kirkman.tournaments._engine.hosts import few_hosts, fewest_for_tables, greedy_hosts, hosted
+from kirkman.tournaments._engine.hosts import few_hosts, fewest_for_tables, hosted
 from kirkman.tournaments._engine.starts import (
     Candidate,
     constructions,
@@ -46,12 +44,6 @@ from kirkman.tournaments._engine.starts import (
 )
 from kirkman.tournaments._engine.tables import Flags, Numbers, seats_of
 
-# The work to spend on tiebreaks alone after the last advance.
-_PATIENCE = 600_000_000
-# How much longer to try before telling an organiser that the premium players are too few.
-_PATIENCE_FOR_UPGRADES = 4
-# Beyond small events, annealing cannot rebuild a repeat-free design with this share of all pairs.
-_RIGID, _SMALL = 0.85, 15
 # Up to this many players, the fewest hosts for given tables are proved in a moment.
 _PROVABLE = 50
 _INSTANT = 0.01
@@ -60,32 +52,21 @@ _LONGEST_REPAIR = 20_000_000
 
 
 class SeatingSearch:
-    """Holds the best draft so far: that with the fewest clashes, then the best tiebreaks."""
+    """The ways to find a better draft for one event, and the order in which they are tried."""
 
     def __init__(self, event: Event, seed: int, clock: StageClock) -> None:
         self._event, self._clock = event, clock
         self._rng = np.random.default_rng(seed)
-        self._goal = least_clashes(event)
-        self._best: Draft | None = None
-        self._work_since_advance = 0
-        self._repeats_allowed = True
-        # Set when even turns at the smaller tables come to outrank the number of hosts.
-        self._best_with_uneven_turns: Draft | None = None
+        self._kept = BestDraft(event, self._rng)
+        self._goal = self._kept.goal
 
     @property
     def best(self) -> Draft:
-        """Random rounds until there is something better."""
-        if self._best is None:
-            self._offer(random_start(self._event, self._rng))
-        assert self._best is not None
-        return self._best
+        return self._kept.draft
 
     @property
     def hosts_if_uneven(self) -> int:
-        """The fewest hosts found with no more repeats, however the smaller tables are shared."""
-        best, uneven = self.best, self._best_with_uneven_turns or self.best
-        rival = uneven if uneven.repeats <= best.repeats else best
-        return int(min(best.needed.sum(), rival.needed.sum()))
+        return self._kept.hosts_if_uneven
 
     def keep_published(self) -> bool:
         """Take the published rounds just as they are, if they fit the event and break no wish."""
@@ -95,7 +76,7 @@ class SeatingSearch:
         start = published_start(event, self._rng)
         if event.published.changed(event.padded(start.seats)):
             return False
-        self._offer(start)
+        self._kept.offer(start)
         return not self.best.clashes.broken
 
     def run(self, first: Candidate | None) -> None:
@@ -104,14 +85,14 @@ class SeatingSearch:
         `first` holds the rounds that settled the event's length, if any did.
         """
         if first:
-            self._offer(first)
+            self._kept.offer(first)
             # The length was chosen to have no repeats, so clubs may not be spread at their cost.
-            self._repeats_allowed = self._event.all_meet
+            self._kept.repeats_allowed = self._event.all_meet
         near_misses = self._try_constructions()
         if self.best.clashes.unfair_byes:
-            self._offer(random_start(self._event, self._rng))
+            self._kept.offer(random_start(self._event, self._rng))
         for sweeps in run_lengths(self._event):
-            if self._at_goal() and not self._worth_a_run(sweeps):
+            if self._kept.at_goal() and not self._kept.worth_a_run(sweeps):
                 return
             if not self._clock.running():
                 return
@@ -129,7 +110,7 @@ class SeatingSearch:
                 return
             start = Candidate(self.best.name, self.best.seats, self._allowed_hosts())
             run = start, self._goal, sweeps, HOT, self._rng, untimed
-            self._offer(anneal(event, *run, tiebreaks=False))
+            self._kept.offer(anneal(event, *run, tiebreaks=False))
             self._clock.interrupted |= untimed.interrupted
             if sweeps * sweep_work(event) > _LONGEST_REPAIR:
                 return
@@ -142,10 +123,10 @@ class SeatingSearch:
         event = self._event
         if event.premium.any() or not self.best.tiebreaks.unfair_tables:
             return
-        self._best_with_uneven_turns, self._work_since_advance = self.best, 0
+        self._kept.put_even_turns_first()
         anyone = event.first_hosts(event.max_hosts or event.players)
         for sweeps in run_lengths(event):
-            if not self._worth_a_run(sweeps) or not self._clock.running():
+            if not self._kept.worth_a_run(sweeps) or not self._clock.running():
                 return
             if self.best.tiebreaks.unfair_tables and not self._rehost(anyone, sweeps, COOL):
                 self._attempt(
@@ -158,7 +139,7 @@ class SeatingSearch:
         """Look for fewer hosts at the best draft's tables. Return how many those must have."""
         event, best, clock = self._event, self.best, self._clock
         bound, hosts = event.tables, None
-        if not self._spare_hosts():
+        if not self._kept.spare_hosts():
             return bound
         if (event.players <= _PROVABLE or event.is_plane(best.repeats)) and clock.running():
             seconds = max(clock.left_in_stage, _INSTANT)
@@ -168,7 +149,7 @@ class SeatingSearch:
         if (hosts is None or event.fixed_hosts.any()) and clock.running():
             hosts = self._few_hosts(best.seats, best.repeats)
         if hosts is not None and (hosts | event.fixed_hosts).sum() < best.hosts.sum():
-            self._offer(Candidate(best.name, best.seats, hosts))
+            self._kept.offer(Candidate(best.name, best.seats, hosts))
         return bound
 
     def _try_constructions(self) -> list[Candidate]:
@@ -180,15 +161,17 @@ class SeatingSearch:
                 hosts = (
                     self._few_hosts(start.seats, repeats) if start.hosts is None else start.hosts
                 )
-                self._offer(replace(start, hosts=hosts))
-            if clashes != self._goal or not self._at_goal():
+                self._kept.offer(replace(start, hosts=hosts))
+            if clashes != self._goal or not self._kept.at_goal():
                 misses.append((clashes, start))
-            if self._at_goal() and not (self._spare_hosts() or self.best.tiebreaks.unfair_tables):
+            if self._kept.at_goal() and not (
+                self._kept.spare_hosts() or self.best.tiebreaks.unfair_tables
+            ):
                 break
             if not self._clock.running():
                 break
-        if not self._at_goal():
-            self._offer(min(misses, key=lambda miss: miss[0])[1])
+        if not self._kept.at_goal():
+            self._kept.offer(min(misses, key=lambda miss: miss[0])[1])
         allowed = self._allowed_hosts()
 
         def distance(miss: tuple[Clashes, Candidate]) -> tuple[int, int]:
@@ -203,10 +186,10 @@ class SeatingSearch:
         event, too_short = self._event, []
         if len(event.published):
             yield (start := published_start(event, self._rng))
-            self._offer(start)
+            self._kept.offer(start)
             for sweeps in islice(run_lengths(event), _FIRST_MENDS):
                 self._mend_published(sweeps)
-            if self._at_goal() and not self._spare_hosts():
+            if self._kept.at_goal() and not self._kept.spare_hosts():
                 return
         for design in constructions(event):
             if intact_rounds(design, event, self._rng) >= event.rounds:
@@ -214,7 +197,7 @@ class SeatingSearch:
             else:
                 too_short.append(design)
         for design in too_short:
-            if not self._at_goal():
+            if not self._kept.at_goal():
                 yield fitted(event, design, self._rng, self._clock)
 
     def _reduce_clashes(self, near_misses: list[Candidate], sweeps: int) -> None:
@@ -225,10 +208,10 @@ class SeatingSearch:
         runs = [(start, COOL) for start in near_misses]
         runs += [(random_start(event, self._rng, self._allowed_hosts()), c) for c in coolings]
         for start, cooling in runs:
-            if not self._at_goal():
+            if not self._kept.at_goal():
                 self._attempt(start, self._goal, sweeps, cooling, tiebreaks=False)
         best = self.best
-        if (event.all_meet or event.clubs) and best.clashes.acceptable and not self._at_goal():
+        if (event.all_meet or event.clubs) and best.clashes.acceptable and not self._kept.at_goal():
             # The gravest bound may be out of reach. Settle for what we have, and lower the others.
             start = Candidate(best.name, best.seats, best.hosts if event.max_hosts else None)
             if event.all_meet:
@@ -242,7 +225,7 @@ class SeatingSearch:
         event = self._event
         if event.max_hosts is None:
             return None
-        stuck = self._work_since_advance and not self.best.clashes.acceptable
+        stuck = self._kept.work_since_advance and not self.best.clashes.acceptable
         if stuck and not event.interchangeable and self._rng.integers(2):
             order = np.argsort(self._rng.random(event.players) - event.premium)
             return np.asarray(order.argsort() < event.max_hosts)
@@ -253,13 +236,13 @@ class SeatingSearch:
         event = self._event
         if self.best.clashes.broken:
             return
-        if self._spare_hosts() or (self._could_improve() and not len(event.published)):
+        if self._kept.spare_hosts() or (self._kept.could_improve() and not len(event.published)):
             start = random_start(event, self._rng, self._fewest_hosts())
             self._attempt(start, self._goal, sweeps, HOT)
-        fewer = (self._spare_hosts() + 1) // 2
+        fewer = (self._kept.spare_hosts() + 1) // 2
         while fewer > 0:
             if self._rehost(self._most_needed_hosts(fewer), sweeps, COOL):
-                fewer = min(fewer, self._spare_hosts())
+                fewer = min(fewer, self._kept.spare_hosts())
             else:
                 fewer = 1 if fewer > 1 else 0
         if any(self.best.tiebreaks[1:]):
@@ -268,7 +251,7 @@ class SeatingSearch:
     def _mend_published(self, sweeps: int) -> None:
         """From the published rounds, try to beat the best draft, or match it with fewer moves."""
         for cooling in FROZEN, COOL:
-            if not self._at_goal() or self._spare_hosts():
+            if not self._kept.at_goal() or self._kept.spare_hosts():
                 self._attempt_from_published(self._fewest_hosts(), self._goal, sweeps, cooling)
             best = self.best
             if best.tiebreaks.changed and best.clashes.acceptable:
@@ -280,17 +263,8 @@ class SeatingSearch:
         start = replace(published_start(self._event, self._rng), hosts=hosts)
         self._attempt(start, goal, sweeps, cooling)
 
-    def _at_goal(self) -> bool:
-        """Whether the clashes are at their bound."""
-        return self._best is not None and self._best.clashes == self._goal
-
-    def _spare_hosts(self) -> int:
-        """How many upgrades the best draft has beyond the bound."""
-        excess = int(self.best.hosts.sum()) - fewest_hosts(self._event, self.best.repeats)[0]
-        return max(0, min(self.best.tiebreaks.upgrades, excess))
-
     def _fewest_hosts(self) -> Flags:
-        return self._event.first_hosts(int(self.best.hosts.sum()) - self._spare_hosts())
+        return self._event.first_hosts(int(self.best.hosts.sum()) - self._kept.spare_hosts())
 
     def _few_hosts(self, seats: Numbers, repeats: int) -> Flags:
         event, seed = self._event, int(self._rng.integers(1 << 62))
@@ -307,25 +281,6 @@ class SeatingSearch:
         hosts[upgrades[needed[upgrades].argsort(kind="stable")[:fewer]]] = False
         return hosts
 
-    def _could_improve(self) -> bool:
-        """Whether some tiebreak is above its bound."""
-        return self._spare_hosts() > 0 or any(self.best.tiebreaks[1:])
-
-    def _worth_a_run(self, sweeps: int) -> bool:
-        """Whether the tiebreaks deserve another run of this length."""
-        event = self._event
-        pairs_used = event.rounds * event.meetings / comb(event.players, 2)
-        rigid = not self.best.repeats and pairs_used > _RIGID and event.players > _SMALL
-        if rigid or not self._could_improve():
-            return False
-        patience = _PATIENCE
-        if pairs_used < 0.25:
-            # A large event with room to spare gets a few runs, whatever they cost.
-            patience = max(patience, 64 * sweep_work(event))
-        if event.premium.any() and self._spare_hosts():
-            patience *= _PATIENCE_FOR_UPGRADES
-        return self._work_since_advance + sweeps * sweep_work(event) <= patience
-
     def _rehost(self, hosts: Flags, sweeps: int, cooling: Cooling) -> bool:
         """Try to fit the best draft to these hosts, with no more clashes."""
         best = self.best
@@ -338,33 +293,6 @@ class SeatingSearch:
         event, clock = self._event, self._clock
         if not clock.running():
             return False
-        self._work_since_advance += sweeps * sweep_work(event)
+        self._kept.work_since_advance += sweeps * sweep_work(event)
         found = anneal(event, start, goal, sweeps, cooling, self._rng, clock, tiebreaks=tiebreaks)
-        return self._offer(found)
-
-    def _offer(self, candidate: Candidate) -> bool:
-        """Keep these rounds if they are the best so far."""
-        event, best = self._event, self._best
-        clashes, repeats = count_clashes(event, candidate.seats)
-        if best and (clashes > best.clashes or (repeats and not self._repeats_allowed)):
-            return False
-        tables, hosts = event.padded(candidate.seats), candidate.hosts
-        if hosts is None or hosts.all() or not hosted(tables, hosts).all():
-            hosts = greedy_hosts(tables, event.fixed_hosts)
-        clashes = clashes._replace(broken=clashes.broken + event.hosts_past_limit(hosts))
-        more_hosts = best and clashes == best.clashes and hosts.sum() > best.hosts.sum()
-        if more_hosts and not self._best_with_uneven_turns:
-            return False
-        draft = drafted(event, replace(candidate, hosts=hosts), clashes, repeats, self._rng)
-        if best and (self._rank(draft), draft.tiebreaks) >= (self._rank(best), best.tiebreaks):
-            return False
-        if not best or self._rank(draft) < self._rank(best):
-            self._work_since_advance = 0
-        self._best = draft
-        return True
-
-    def _rank(self, draft: Draft) -> tuple[Clashes, bool, int, int]:
-        """What matters most in a draft. An advance in it renews the search's patience."""
-        upgrades, changed, unfair_tables, _ = draft.tiebreaks
-        uneven = self._best_with_uneven_turns is not None and unfair_tables > 0
-        return draft.clashes, uneven, upgrades, changed
+        return self._kept.offer(found)
