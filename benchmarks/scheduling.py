@@ -5,8 +5,9 @@ Usage: python benchmarks/scheduling.py [--release FOLDER] [PART ...]
 The parts are peers, scale, page, wishes and release. The last runs the same plans and replans with
 the release that is installed in FOLDER. Each part takes up to about a minute.
 
-Among the peers, all three get the same table sizes and three seconds, and lower the sum of (m − 1)² over the pairs
-that meet m times. The peers do not look for hosts: theirs are a minimum cover of their tables.
+Among the peers, all three get the same table sizes and three seconds, and lower the sum of (m −
+1)² over the pairs that meet m times. The peers do not look for hosts: theirs are a minimum cover
+of their tables.
 """
 
 import argparse
