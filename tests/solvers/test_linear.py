@@ -261,8 +261,8 @@ def test_weights_are_exact_at_the_largest_costs():
 
 def test_size_limit_is_named():
     assert obstacle(question_of(Design(turan(6))).problem) is None
-    path = Design([[point, point + 1] for point in range(engine.MAX_POINTS)])
-    assert "2,000 points" in obstacle(question_of(path).problem)
+    path = Design([[point, point + 1] for point in range(3000)])
+    assert "5,000,000 cells" in obstacle(question_of(path).problem)
 
 
 def test_root_relaxation_takes_a_need_for_each_block():

@@ -8,14 +8,16 @@ are guesses, made from the blocks alone.
 
 import math
 from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from kirkman.designs._incidence import Incidence, Indices
 from kirkman.designs._symmetry.bliss import orbits
-from kirkman.solvers._exact.case import Row, Step, whole
-from kirkman.solvers._exact.linear.relaxed import Relaxed
+from kirkman.solvers._exact.case import Case, Row, Step, whole
+from kirkman.solvers._exact.linear.relaxed import solve_on_orbits
 from kirkman.solvers._exact.linear.rows import rows_of
 from kirkman.solvers._exact.linear.tree import Setting, Tree
 from kirkman.solvers._problem import Problem
@@ -23,9 +25,12 @@ from kirkman.solvers._problem import Problem
 # Efforts count cells of tableaux, of which some thousand million are updated in a second.
 EFFORT = 10_000_000_000
 EFFORT_PER_TREE = 500_000_000
+MOST_IMAGES = 5_000
 MOST_ENTRIES = 400_000
 
+_EFFORT_PER_COPY = 4
 _STARTS = 2
+_CLUSTERS = 200
 _DIVISORS = 3
 
 
@@ -56,6 +61,19 @@ def either(images: Indices, least: int, generators: Indices) -> tuple[Step, Row,
     return ["row", *rows[0], generators], at_most(images[0], least - 1), rows
 
 
+def least_sum(
+    setting: Setting, case: Case, coefficients: Indices, check: Callable[[], None]
+) -> float:
+    """The least that a sum can be in the relaxation of a case that the whole group keeps."""
+    orbit = setting.stabilisers.keeping(case.chosen, [at_most(coefficients, 0)]).orbit
+    rows = rows_of(setting.problem, case)
+    return solve_on_orbits(rows, coefficients, case.chosen, case.excluded, orbit, check)[0]
+
+
+class _TooHard(Exception):
+    """A tree has used up its effort."""
+
+
 class Cutter:
     """Bounds sums, the smaller first, so that each can build on those before."""
 
@@ -67,34 +85,48 @@ class Cutter:
         self._effort_left, self._entries_left = EFFORT, MOST_ENTRIES
 
     def sums(self) -> Iterator[Sum | None]:
-        """The sums, and None after each short piece of work."""
+        """Sums of blocks, divided and rounded up; and None after each short piece of work."""
         problem = self._setting.problem
-        seen: set[bytes] = set()
-        most = 2 * max(problem.point_count, len(problem.blocks))
-        for coefficients in _candidates(problem, self._generators):
-            yield None
-            if self._effort_left < 0:
-                return
-            if coefficients.tobytes() in seen or (coefficients == problem.costs).all():
-                continue
-            size = int(np.count_nonzero(coefficients))
-            images = _images(coefficients, self._on_points, min(most, self._entries_left // size))
-            if images is not None:
+        seen = {problem.costs.tobytes()}
+        for load in _loads(problem, self._generators):
+            for divisor in np.unique(load[load > 0])[::-1][:_DIVISORS]:
+                yield None
+                if self._effort_left < 0:
+                    return
+                if (coefficients := -(-load // divisor)).tobytes() in seen:
+                    continue
+                if (images := self._images(coefficients)) is None:
+                    break
                 seen.update(image.tobytes() for image in images)
                 found = yield from self._bounded(images)
                 self._case = self._case._replace(rows=self._case.rows + found.rows)
-                self._entries_left -= size * len(found.rows)
+                self._entries_left -= sum(len(row.points) for row in found.rows)
                 yield found
+
+    def _images(self, coefficients: Indices) -> Indices | None:
+        """The images of a sum in the order of a certificate, or None if there are too many."""
+        problem = self._setting.problem
+        most = min(2 * max(problem.point_count, len(problem.blocks)), MOST_IMAGES)
+        most = min(most, self._entries_left // int(np.count_nonzero(coefficients)))
+        inverses = np.argsort(self._on_points, axis=1)
+        queue = [coefficients.astype(np.min_scalar_type(coefficients.max()))]
+        seen = {queue[0].tobytes()}
+        for known in queue:
+            self._effort_left -= _EFFORT_PER_COPY * inverses.size
+            for image in known.take(inverses):
+                if (key := image.tobytes()) not in seen:
+                    seen.add(key)
+                    queue.append(image)
+            if len(queue) > most:
+                return None
+        return np.array(queue, dtype=np.intp)
 
     def _bounded(self, images: Indices) -> Generator[None, None, Sum]:
         """Refute one ceiling on the sum after another, from the relaxation's value up."""
-        case, total = self._case, int(images[0].sum())
-        relaxed = Relaxed(rows_of(self._setting.problem, case), images[0], total, self._check)
-        value = relaxed.solve(None, case.chosen, case.excluded).bound * relaxed.unit
-        self._effort_left -= relaxed.effort
+        value = least_sum(self._setting, self._case, images[0], self._check)
         first = least = max(0, math.floor(value + 0.01))
         proof: list[Step] = []
-        while least <= total and (tree := (yield from self._refuted(images[0], least))):
+        while least <= images[0].sum() and (tree := (yield from self._refuted(images[0], least))):
             least, proof = least + 1, tree.steps
         if least == first:
             return Sum(images, least, (), [])
@@ -104,24 +136,30 @@ class Cutter:
     def _refuted(self, coefficients: Indices, most: int) -> Generator[None, None, Tree | None]:
         """A small tree that shows the sum to be above `most`, if there is one."""
         case = self._case._replace(rows=(*self._case.rows, at_most(coefficients, most)))
-        tree = Tree(self._setting, case, None, self._check)
-        while tree.stack and not tree.covers and tree.relaxed.effort < EFFORT_PER_TREE:
-            yield None
-            tree.advance()
+
+        def check() -> None:
+            self._check()
+            if tree.relaxed.effort > EFFORT_PER_TREE:
+                raise _TooHard
+
+        tree = Tree(self._setting, case, None, check)
+        with suppress(_TooHard):
+            while tree.stack and not tree.covers:
+                yield None
+                check()
+                tree.advance()
         self._effort_left -= tree.relaxed.effort
         return None if tree.stack or tree.covers else tree
 
 
-def _candidates(problem: Problem, generators: Indices) -> Iterator[Indices]:
-    """Sums of some blocks, divided and rounded up: the blocks of a cluster, or through a point."""
+def _loads(problem: Problem, generators: Indices) -> list[Indices]:
+    """Sums of the blocks through a point or in a cluster, those on fewer points first."""
     count, blocks = problem.point_count, problem.blocks
     orbit = orbits(generators)
     loads = [blocks.meetings(point) for point in _of_largest_orbits(orbit[:count])]
     for block in _of_largest_orbits(orbit[count:] - count):
-        loads += _clusters(blocks, block)
-    for load in sorted(loads, key=np.count_nonzero):
-        for divisor in np.unique(load[load > 0])[::-1][:_DIVISORS]:
-            yield -(-load // divisor)
+        loads += islice(_clusters(blocks, block), _CLUSTERS)
+    return sorted(loads, key=np.count_nonzero)
 
 
 def _of_largest_orbits(orbit: Indices) -> list[int]:
@@ -135,26 +173,14 @@ def _clusters(blocks: Incidence, block: int) -> Iterator[Indices]:
     Each is given as the number of its blocks through each point.
     """
     inside, last = np.zeros(blocks.point_count, dtype=bool), blocks.point_count
+    outside = blocks.sizes.copy()
     while True:
-        inside[blocks[block]] = True
-        outside = blocks.counts(~inside)
+        for point in blocks[block][~inside[blocks[block]]]:
+            inside[point] = True
+            outside[blocks.dual[point]] -= 1
         if not outside.any():
             return
         block = int(np.where(outside > 0, outside, outside.max() + 1).argmin())
         if outside[block] > last:
             yield blocks.dual.counts(outside == 0)
         last = outside[block]
-
-
-def _images(coefficients: Indices, generators: Indices, most: int) -> Indices | None:
-    """The images of a sum in the order of a certificate, or None if there are too many."""
-    inverses = np.argsort(generators, axis=1)
-    queue, seen = [coefficients], {coefficients.tobytes()}
-    for known in queue:
-        for image in known[inverses]:
-            if (key := image.tobytes()) not in seen:
-                seen.add(key)
-                queue.append(image)
-        if len(queue) > most:
-            return None
-    return np.array(queue)

@@ -7,15 +7,14 @@ from threading import Event
 from kirkman._clock import Clock, OutOfTime
 from kirkman.solvers._exact.case import Case, Outcome, Step, encoded, whole
 from kirkman.solvers._exact.jobs import Work
-from kirkman.solvers._exact.linear.cuts import Cutter, Sum, either
-from kirkman.solvers._exact.linear.relaxed import Relaxed
-from kirkman.solvers._exact.linear.rows import rows_of
+from kirkman.solvers._exact.linear.cuts import Cutter, Sum, either, least_sum
 from kirkman.solvers._exact.linear.stabilisers import Stabilisers
 from kirkman.solvers._exact.linear.tree import Setting, Tree
 from kirkman.solvers._problem import Problem
 from kirkman.solvers._run import Run
 
-MAX_POINTS = 2_000
+MAX_POINTS = 10_000
+MAX_CELLS = 5_000_000
 MAX_INCIDENCES = 300_000
 
 # With smaller orbits a cut has too few images to repay the search for it.
@@ -31,6 +30,8 @@ def obstacle(problem: Problem) -> str | None:
     """Why the problem is too large for a dense tableau, if it is."""
     if problem.point_count > MAX_POINTS:
         return f"the linear method is limited to {MAX_POINTS:,} points"
+    if problem.point_count * min(problem.point_count, len(problem.blocks)) > MAX_CELLS:
+        return f"the linear method is limited to a tableau of {MAX_CELLS:,} cells"
     if len(problem.blocks.members) > MAX_INCIDENCES:
         return f"the linear method is limited to {MAX_INCIDENCES:,} places in blocks"
     return None
@@ -58,10 +59,12 @@ class Linear:
     def split(self, budget: int) -> Iterator[Step | Case | None]:
         """Add cuts while the budget stands, and then branch on the sum over some part."""
         case, parts = whole(self._run.problem), []
-        needless = not self._has_cuts or self._is_hopeless(case, budget)
-        for found in () if needless else self._all_sums():
+        if self._run.symmetry.largest_orbit < LEAST_ORBIT or self._is_hopeless(case, budget):
+            yield case
+            return
+        for found in self._all_sums():
+            yield None
             if found is None:
-                yield None
                 continue
             yield from found.steps
             case = case._replace(rows=case.rows + found.rows)
@@ -77,22 +80,19 @@ class Linear:
 
     def _by_lightest_part(self, case: Case, budget: int, part: Sum) -> Iterator[Step | Case]:
         """Either one part holds the fewest points that it can, or all of its images hold more."""
-        generators, added = self._run.symmetry.on_points, case.rows
         for least in range(part.least + 1, part.images[0].sum() + 1):
             if self._is_hopeless(case, budget):
                 break
-            step, ceiling, rows = either(part.images, least, generators)
+            step, ceiling, rows = either(part.images, least, self._run.symmetry.on_points)
             yield step
-            yield case._replace(rows=(*added, ceiling))
-            added += rows
-            case = case._replace(rows=added)
+            yield case._replace(rows=(*case.rows, ceiling))
+            case = case._replace(rows=case.rows + rows)
         yield case
 
     def _is_hopeless(self, case: Case, budget: int) -> bool:
         """A guess that the relaxation refutes the case. A job will show it exactly."""
-        problem = self._run.problem
-        relaxed = Relaxed(rows_of(problem, case), problem.costs, budget, self._run.clock.check)
-        return not relaxed.is_reusable(relaxed.solve(None, case.chosen, case.excluded))
+        run = self._run
+        return least_sum(self._setting, case, run.problem.costs, run.clock.check) > budget + 1e-3
 
     def _all_sums(self) -> Iterator[Sum | None]:
         """The sums hold at every budget, so each is bounded once, when it is first needed."""
@@ -103,13 +103,8 @@ class Linear:
             yield found
 
     @cached_property
-    def _has_cuts(self) -> bool:
-        return self._run.symmetry.largest_orbit >= LEAST_ORBIT
-
-    @cached_property
     def _new_sums(self) -> Iterator[Sum | None]:
-        run = self._run
-        return Cutter(self._setting, run.symmetry.generators, run.clock.check).sums()
+        return Cutter(self._setting, self._run.symmetry.generators, self._run.clock.check).sums()
 
     @cached_property
     def _setting(self) -> Setting:

@@ -31,9 +31,13 @@ class Rows(NamedTuple):
     coefficients: Indices
     least: Indices
 
+    def sums(self, values: Points | Indices) -> Indices:
+        """The sum of each row, at these values of the points."""
+        running = np.append(0, np.cumsum(self.coefficients * values[self.points]))
+        return np.diff(running[self.starts])
+
     def broken_by(self, chosen: Points) -> NDArray[np.bool_]:
-        running = np.append(0, np.cumsum(self.coefficients * chosen[self.points]))
-        return np.diff(running[self.starts]) < self.least
+        return self.sums(chosen) < self.least
 
 
 def rows_of(problem: Problem, case: Case) -> Rows:

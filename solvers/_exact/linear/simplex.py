@@ -23,6 +23,7 @@ _PERTURBATION = 1e-6
 # A row leaves the tableau when its surplus is above this.
 _LOOSE = 0.3
 
+# Unsigned indices below spare numba its test for negative ones.
 vectorised = partial(compiled, fastmath=True)
 
 
@@ -75,7 +76,7 @@ def solve(
         finished = tableau.values[0] > cutoff
         if finished or pivots > most_pivots:
             break
-        broken = _broken(rows, shares, 20 + len(tableau.nonbasic) // 2)
+        broken = _broken(rows, shares, 20 + min(len(tableau.nonbasic) // 2, 500))
         finished = len(broken) == 0
         if finished:
             break
@@ -106,8 +107,8 @@ def _broken(rows: Rows, shares: Floats, most: int) -> Indices:
     count = 0
     for row, least in enumerate(rows.least):
         lack = float(least)
-        for entry in range(rows.starts[row], rows.starts[row + 1]):
-            lack -= rows.coefficients[entry] * shares[rows.points[entry]]
+        for entry in range(np.uintp(rows.starts[row]), np.uintp(rows.starts[row + 1])):
+            lack -= rows.coefficients[entry] * shares[np.uintp(rows.points[entry])]
         if lack > 10 * TOLERANCE:
             broken[count], lacks[count] = row, lack
             count += 1
@@ -277,8 +278,10 @@ def _substitute(
     slopes[pivot] = 0
     slopes[pivot, column] = -1 if tableau.raised[column] else 1
     values[pivot] = tableau.raised[column]
+    # The old move leaves the column as the new one comes in.
+    entering[column] -= 1
     for line in range(len(values)):
-        factor, slopes[line, column] = slopes[line, column], 0
+        factor = slopes[line, column]
         if abs(factor) > 1e-13:
             values[line] += factor * step
             norm = 1.0

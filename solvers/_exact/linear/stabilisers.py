@@ -18,6 +18,11 @@ class Subgroup:
         self.generators, self.orbit = generators, orbits(generators)
         self.trivial = len(generators) == 0
 
+    @property
+    def is_large(self) -> bool:
+        """Whether the orbits are far fewer than the points."""
+        return 4 * len(np.unique(self.orbit)) <= len(self.orbit)
+
     def closure(self, points: Points) -> Points:
         """These points and all their images."""
         met = np.zeros(len(points), dtype=bool)

@@ -11,7 +11,7 @@ import numpy as np
 from kirkman.designs._incidence import Indices
 from kirkman.solvers._exact.case import Case, Step
 from kirkman.solvers._exact.linear.branching import branching_point
-from kirkman.solvers._exact.linear.relaxed import Relaxed
+from kirkman.solvers._exact.linear.relaxed import Relaxed, solve_on_orbits
 from kirkman.solvers._exact.linear.rows import Packing, rows_of, weigh
 from kirkman.solvers._exact.linear.simplex import Solution, Tableau
 from kirkman.solvers._exact.linear.stabilisers import Stabilisers, Subgroup
@@ -59,7 +59,7 @@ class Tree:
         self._focus = last < 0
         self._costs = -last if budget is None else setting.problem.costs
         self._budget = -case.rows[-1].least if budget is None else budget
-        self._rows = rows_of(setting.problem, case)
+        self._rows, self._check = rows_of(setting.problem, case), check
         self.relaxed = Relaxed(self._rows, self._costs, self._budget, check)
         self.stack = [Node(case.chosen, case.excluded)]
         self.steps: list[Step] = []
@@ -82,6 +82,8 @@ class Tree:
         if group is None:
             group = self._setting.stabilisers.keeping(chosen, self._ceilings)
             chosen, excluded = self._closed_under(group, chosen, excluded)
+        if tableau is None and self._is_refuted_on_orbits(group, chosen, excluded):
+            return []
         while not (chosen & excluded).any():
             solution, packing = self._bound(tableau, chosen, excluded)
             if packing.refutes or packing.fixes:
@@ -91,11 +93,23 @@ class Tree:
             tableau = solution.tableau if self.relaxed.is_reusable(solution) else None
             if packing.fixes:
                 chosen, excluded = self._closed_under(group, packing.chosen, packing.excluded)
-            # The shares survive what their own weights fix, but may not survive the images.
+            # The shares agree with what their own weights fix, but maybe not with its images.
             if group.trivial or not packing.fixes:
                 return self._divide(Node(chosen, excluded, group, tableau), group, solution)
         self._note(["closed"])
         return []
+
+    def _is_refuted_on_orbits(self, group: Subgroup, chosen: Points, excluded: Points) -> bool:
+        """A quick try, before the whole tableau is built."""
+        if not group.is_large:
+            return False
+        rows, costs = self._rows, self._costs
+        _, guess = solve_on_orbits(rows, costs, chosen, excluded, group.orbit, self._check)
+        packing = weigh(rows, guess, costs, self._budget, chosen, excluded)
+        if packing.refutes:
+            self._note_packing(packing.weights, packing.denominator)
+            self._note(["closed"])
+        return packing.refutes
 
     def _bound(
         self, start: Tableau | None, chosen: Points, excluded: Points
