@@ -19,7 +19,7 @@ from kirkman.cli._terminal import plain, progress_display, say, say_json, warn
 
 if TYPE_CHECKING:
     from kirkman.designs import Design
-    from kirkman.solvers._finding import Classification, Description
+    from kirkman.solvers import Classification, Description
 
 _DESIGNS_SHOWN = 100
 
@@ -88,7 +88,7 @@ def _find(
     numbers: tuple[int, int, int], options: dict[str, Any], output: Path | None, as_json: bool
 ) -> None:
     from kirkman.designs._design import summary_of
-    from kirkman.solvers._finding import NoDesignWithGroupError, find_design
+    from kirkman.solvers import NoDesignWithGroupError, find_design
 
     try:
         with progress_display() as progress:
@@ -144,7 +144,7 @@ def _classify(
     numbers: tuple[int, int, int], options: dict[str, Any], folder: Path | None, as_json: bool
 ) -> None:
     from kirkman.designs import write_design
-    from kirkman.solvers._finding import all_designs
+    from kirkman.solvers import all_designs
 
     if folder:
         make_folder(folder)
@@ -197,7 +197,7 @@ def describe(
     from kirkman.designs import write_design
     from kirkman.designs._formats.writing import output_format
     from kirkman.designs._symmetry.bliss import import_igraph_without_plots
-    from kirkman.solvers._finding import describe
+    from kirkman.solvers import describe
 
     check_distinct(file, output)
     if output:

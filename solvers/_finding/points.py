@@ -2,8 +2,7 @@
 
 A partial design is the first rows of an incidence matrix. Equal columns are kept together as a
 cell, so a new point only says how many blocks of each cell it joins. Of isomorphic partial designs
-only the first is continued. See Kaski and Östergård, Classification Algorithms for Codes and
-Designs (2006), section 6.1.
+only the first is continued.
 """
 
 from collections.abc import Callable, Iterator

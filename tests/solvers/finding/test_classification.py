@@ -36,7 +36,7 @@ def test_the_classes_add_up_to_the_designs_found_by_brute_force(t, v, k, lam):
 
 @pytest.mark.parametrize(
     ("v", "k", "lam", "count", "resolvable"),
-    # From the tables of Mathon and Rosa in the Handbook of Combinatorial Designs.
+    # benchmarks/classifying.py compares the counts with those of GAP's DESIGN.
     [
         (7, 3, 3, 10, 0),
         (8, 4, 3, 4, 1),
@@ -56,6 +56,7 @@ def test_published_counts(v, k, lam, count, resolvable):
     resolved = [(rounds, design) for design in result.designs if (rounds := find_rounds(design))]
     assert len(resolved) == resolvable
     assert all(is_resolution(*pair) for pair in resolved)
+    assert resolvable == sum(is_resolvable(design.blocks, range(v)) for design in result.designs)
 
 
 @pytest.mark.parametrize("cycles", [[(0, 1)], [(0, 1), (2, 3)], [(0, 1, 2), (3, 4, 5)], [range(7)]])
