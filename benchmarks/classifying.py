@@ -2,11 +2,12 @@
 
     python benchmarks/classifying.py [--gap GAP] [--cap SECONDS]
 
-Each case runs in a fresh process of each program. "Search" is the processor time after start-up
-and loading, and "whole" is that of the whole process.
+Each run has a fresh process. "Call" is the processor time of the function alone, and "process" that
+of the whole GAP process, or of `kirkman design --all`.
 """
 
 import argparse
+import json
 import resource
 import shutil
 import subprocess
@@ -24,19 +25,14 @@ CASES = [
     (15, 3, 1),
 ]
 OURS = """
-import contextlib, io, json, sys, time
-from kirkman.cli import main
-from kirkman.designs._symmetry.bliss import import_igraph_without_plots
-import kirkman.solvers
+import time
+import igraph
+from kirkman.solvers import all_designs
 
-import_igraph_without_plots()
-sys.argv = "kirkman design {} {} {} --all --json".split()
 start = time.process_time()
-with contextlib.redirect_stdout(io.StringIO()) as out, contextlib.suppress(SystemExit):
-    main()
-seconds, answer = time.process_time() - start, json.loads(out.getvalue())
-assert answer["complete"]
-print(answer["count"], 1000 * seconds)
+result = all_designs({}, {}, {})
+assert result.complete
+print(result.count, 1000 * (time.process_time() - start))
 """
 GAP = """
 LoadPackage("design", false);;
@@ -54,33 +50,54 @@ def children_seconds():
     return usage.ru_utime + usage.ru_stime
 
 
-def measure(command, program, cap):
-    """The count, and the two times as cells of the table."""
+def run(command, program, cap):
+    """What a command prints and its processor time, or None if it overruns."""
     before = children_seconds()
     try:
         done = subprocess.run(
             command, input=program, capture_output=True, text=True, timeout=cap, check=True
         )
     except subprocess.TimeoutExpired:
-        return None, f"over {cap:g} s | over {cap:g} s"
-    count, milliseconds = done.stdout.split()[-2:]
-    return int(count), f"{float(milliseconds) / 1000:.2f} s | {children_seconds() - before:.2f} s"
+        return None
+    return done.stdout, children_seconds() - before
+
+
+def ours(case, cap):
+    """The count, and the seconds of the call and of the process."""
+    command = [sys.executable, "-m", "kirkman", "design", *map(str, case), "--all", "--json"]
+    call, process = run([sys.executable, "-"], OURS.format(*case), cap), run(command, "", cap)
+    if call is None or process is None:
+        return None
+    count, milliseconds = call[0].split()
+    assert json.loads(process[0])["count"] == int(count)
+    return int(count), float(milliseconds) / 1000, process[1]
+
+
+def theirs(gap, case, cap):
+    if (process := run([gap, "-q"], GAP.format(*case), cap)) is None:
+        return None
+    count, milliseconds = process[0].split()[-2:]
+    return int(count), float(milliseconds) / 1000, process[1]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--gap", default=shutil.which("gap"), help="GAP, with DESIGN installed")
-    parser.add_argument("--cap", type=float, default=30, help="the seconds for one run")
+    parser.add_argument("--cap", type=float, default=20, help="the seconds for one run")
     options = parser.parse_args()
-    print("| design | classes | kirkman, search | whole | GAP, search | whole |")
+    if not options.gap:
+        parser.error("GAP was not found; give --gap")
+    print("| design | classes | kirkman, call | process | GAP, call | process |")
     print("|---|--:|--:|--:|--:|--:|")
     for case in CASES:
-        count, ours = measure([sys.executable, "-"], OURS.format(*case), options.cap)
-        their_count, theirs = None, "not run | not run"
-        if options.gap:
-            their_count, theirs = measure([options.gap, "-q"], GAP.format(*case), options.cap)
-        assert None in (count, their_count) or count == their_count, (case, count, their_count)
-        print(f"| 2-({','.join(map(str, case))}) | {count} | {ours} | {theirs} |", flush=True)
+        results = ours(case, options.cap), theirs(options.gap, case, options.cap)
+        counts = {result[0] for result in results if result}
+        assert len(counts) <= 1, (case, counts)
+        cells = [f"2-({','.join(map(str, case))})", str(min(counts, default="?"))]
+        for result in results:
+            overran = [f"over {options.cap:g} s"] * 2
+            cells += [f"{seconds:.2f} s" for seconds in result[1:]] if result else overran
+        print(f"| {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -113,6 +113,7 @@ def test_two_designs_are_recognised(blocks):
     assert bool(design.is_two_design()) == expected
 
 
+@pytest.mark.slow
 def test_each_structure_is_told_from_the_others():
     designs = affine_plane(3), Design(FANO), Design(FANO * 2), affine_space(3, 3)
     assert [bool(design.is_affine_plane()) for design in designs] == [True, False, False, False]

@@ -41,6 +41,7 @@ ORDER_NINE = {
 }
 
 
+@pytest.mark.slow
 @given(small_blocks)
 def test_the_group_is_the_one_found_by_brute_force(blocks):
     design = Design(blocks, points=range(6))
@@ -54,6 +55,7 @@ def test_the_group_is_the_one_found_by_brute_force(blocks):
     assert {tuple(generator.array_form) for generator in group.generators} <= expected
 
 
+@pytest.mark.slow
 @given(small_blocks)
 def test_isomorphism_agrees_with_brute_force(blocks):
     design = Design(blocks)
