@@ -169,6 +169,8 @@ def _prover(run: Run, engine: Engine, means: Means) -> Prover:
     prover = Prover(run, engine, means)
     if means.checkpoint and (saved := means.checkpoint.frontier):
         prover.resume(saved)
+        if prover.attempt:
+            means.checkpoint.follow(prover.attempt)
     return prover
 
 

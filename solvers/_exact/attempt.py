@@ -57,10 +57,15 @@ class Attempt:
         self._cases: list[Case] = []
         self.frontier: Frontier | None = None
         self.case_count = 0
+        self.resumed = False
         self.seconds = 0.0
 
     def resume(self, jobs: Iterable[Job]) -> None:
         """Take these jobs in place of listing the cases."""
+        self._queue(jobs)
+        self.resumed = True
+
+    def _queue(self, jobs: Iterable[Job]) -> None:
         engine, budget = self._engine, self.budget
         pending = Jobs(jobs)
         self.case_count = len(pending.pending)
@@ -95,7 +100,7 @@ class Attempt:
         jobs = [Job((place,), case, 1 / len(cases)) for place, case in enumerate(cases)]
         # Shuffled, the jobs done are a fair sample of those left.
         random.Random(run.seed).shuffle(jobs)
-        self.resume(jobs)
+        self._queue(jobs)
         self._steps, self._cases = [], []
         return True
 

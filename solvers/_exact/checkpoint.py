@@ -50,7 +50,8 @@ class Checkpoint:
         """Save this attempt's cases from now on, unless more work has gone into another's."""
         run, other = self._run, self._followed
         bound = run.argued if other and other.parts else run.lower
-        if other and bound <= other.budget < run.upper and other.seconds > attempt.seconds:
+        is_open = other and bound <= other.budget < run.upper
+        if other and is_open and (other.resumed or other.seconds > attempt.seconds):
             return
         self._followed, self.frontier = attempt, attempt.frontier
 
