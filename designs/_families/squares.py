@@ -48,8 +48,9 @@ def _obstacle(order: int, count: int) -> str | None:
     if order == 6 and count > 1:
         return "Tarry ruled out even two by exhaustive search in 1900"
     # Shrikhande showed in 1961 that above order 4 the last two squares come for free.
-    if count >= order - 3 and (reason := obstacle(Parameters(2, order * order, order, 1))):
-        return f"they would extend to an affine plane, and there is none: {reason}"
+    plane = Parameters(2, order * order + order + 1, order + 1, 1)
+    if count >= order - 3 and (reason := obstacle(plane)):
+        return f"they would extend to a projective plane, and there is none: {reason}"
     return None
 
 

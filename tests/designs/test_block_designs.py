@@ -232,6 +232,11 @@ def test_a_faulty_construction_does_not_get_out(parameters, monkeypatch):
         build(*parameters)
 
 
+def test_a_small_design_is_not_cut_from_a_huge_one():
+    """This one is also the derived design of the planes of PG(3,23), on 12,720 points."""
+    assert "derived" not in catalogue.plan_for(Parameters(2, 553, 24, 23)).name
+
+
 def test_rounds_are_checked():
     blocks = np.array(build(2, 9, 3, 1, True).blocks)
     assert is_design(blocks, Parameters(2, 9, 3, 1, True))

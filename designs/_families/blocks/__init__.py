@@ -6,12 +6,11 @@ import numpy as np
 
 from kirkman import InputError, UnknownDesignError
 from kirkman.designs._design import MAX_INCIDENCES, Design
-from kirkman.designs._families.blocks.catalogue import plan_for
+from kirkman.designs._families.blocks.catalogue import MAX_POINTS, plan_for
 from kirkman.designs._families.blocks.check import is_design
 from kirkman.designs._families.existence import possible_parameters
 from kirkman.designs._families.parameters import Parameters
 
-MAX_POINTS = 10_000
 MAX_SUBSETS = 20_000_000
 MAX_LARGE_SUBSETS = 1_000_000
 

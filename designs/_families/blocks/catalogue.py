@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from itertools import chain
 
+from kirkman.designs._design import MAX_INCIDENCES
 from kirkman.designs._families.blocks import (
     differences,
     elementary,
@@ -21,6 +22,8 @@ from kirkman.designs._families.blocks import (
 from kirkman.designs._families.blocks.plan import BlockPlan, Finder, Plans
 from kirkman.designs._families.existence import obstacle
 from kirkman.designs._families.parameters import Parameters
+
+MAX_POINTS = 10_000
 
 FAMILIES: list[Callable[[Parameters], Plans]] = [
     elementary.complete,
@@ -88,7 +91,8 @@ def _single(p: Parameters) -> BlockPlan | None:
 @lru_cache(maxsize=_REMEMBERED)
 def _from_family(p: Parameters) -> BlockPlan | None:
     """A member of a family, or a part of one. Parts look upwards, so they use no recursion."""
-    if not p.admissible:
+    # A small design may be part of one that is far too large to build.
+    if not p.admissible or p.v > MAX_POINTS or p.b * p.k > MAX_INCIDENCES:
         return None
     usable = (each for each in FAMILIES if each in RESOLVABLE or not p.resolvable)
     plans = chain(
