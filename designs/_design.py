@@ -6,7 +6,7 @@ import json
 from collections import Counter
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping
 from functools import cached_property
-from itertools import accumulate, combinations, islice, pairwise
+from itertools import accumulate, combinations, pairwise
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NoReturn, Protocol, TypeAlias, cast
 
@@ -21,17 +21,19 @@ from kirkman.designs._balance import DesignParameters
 from kirkman.designs._costs import Cost, checked_costs
 from kirkman.designs._formats import design_json
 from kirkman.designs._incidence import Incidence, Indices
+from kirkman.designs._labels import MAX_INCIDENCES as MAX_INCIDENCES
+from kirkman.designs._labels import MAX_POINTS as MAX_POINTS
+from kirkman.designs._labels import Numbering, as_list, without_numpy
 from kirkman.designs._structure import Verdict
 
 if TYPE_CHECKING:
     import networkx as nx
 
-MAX_POINTS = 1_000_000
-MAX_INCIDENCES = 20_000_000
 MAX_GRAPH_EDGES = 5_000_000
 MAX_STRENGTH = 100
 
 Block = tuple[Hashable, ...]
+_listed = as_list  # tournaments imports it under this name
 
 
 class Design:
@@ -60,13 +62,13 @@ class Design:
     ) -> None:
         if (blocks is None) == (rounds is None):
             raise InputError("a design needs either blocks or rounds, and not both")
-        numbering = _Numbering(points)
+        numbering = Numbering(points)
         if rounds is None:
             rows, sizes = numbering.blocks(blocks, ""), None
         else:
             groups = [
                 numbering.blocks(group, f"round {number}, ")
-                for number, group in enumerate(_listed(rounds, "the rounds"), 1)
+                for number, group in enumerate(as_list(rounds, "the rounds"), 1)
             ]
             rows, sizes = [row for group in groups for row in group], tuple(map(len, groups))
         labels = tuple(numbering.numbers)
@@ -80,17 +82,6 @@ class Design:
         incidence = Incidence.of(len(labels), array.reshape(-1, array.shape[-1]))
         return design_from_incidence(incidence, labels, name, sizes)
 
-    @classmethod
-    def _from_incidence(
-        cls,
-        incidence: Incidence,
-        points: Block,
-        name: str = "",
-        sizes: tuple[int, ...] | None = None,
-        costs: object = None,
-    ) -> Design:
-        return design_from_incidence(incidence, points, name, sizes, costs)
-
     def _fill(
         self,
         points: Block,
@@ -99,7 +90,7 @@ class Design:
         name: str,
         costs: object = None,
     ) -> None:
-        points = _without_numpy(points)
+        points = without_numpy(points)
         costs = None if costs is None else checked_costs(costs, points)
         vars(self).update(
             points=points, name=name, _costs=costs, _incidence=incidence, _round_sizes=sizes
@@ -216,7 +207,7 @@ class Design:
     ) -> Design:
         """The design whose blocks are the columns. `points` labels the rows, by default from 0."""
         blocks = _matrices.columns_of(matrix)
-        labels = tuple(_Numbering(range(blocks.point_count) if points is None else points).numbers)
+        labels = tuple(Numbering(range(blocks.point_count) if points is None else points).numbers)
         if len(labels) != blocks.point_count:
             raise InputError(f"the matrix has {blocks.point_count} rows, for {len(labels)} points")
         whole_number("the number of ones", len(blocks.members), 0, MAX_INCIDENCES)
@@ -343,68 +334,6 @@ def html_table(design: Design, marked: Container[Hashable] = ()) -> str:
 def incidence_of(design: Design) -> Incidence:
     """The blocks of a design as arrays of positions in `design.points`."""
     return design._incidence
-
-
-class _Numbering:
-    """Numbers the labels of blocks as they come, and refuses malformed blocks."""
-
-    def __init__(self, points: Iterable[Hashable] | None) -> None:
-        self.numbers: dict[Hashable, int] = {}
-        self.places = 0
-        self.known = MAX_POINTS
-        if points is not None:
-            listed = _listed(points, "the points", MAX_POINTS)
-            self.known = len(self._row(listed, "the list of points"))
-
-    def blocks(self, blocks: object, place: str) -> list[list[int]]:
-        rows = []
-        for number, block in enumerate(_listed(blocks, f"{place}the blocks"), 1):
-            name = f"{place}block {number}"
-            rows.append(self._row(_listed(block, name, MAX_POINTS), name))
-            if not rows[-1]:
-                raise InputError(f"{name} is empty")
-            self.places += len(rows[-1])
-            if self.places > MAX_INCIDENCES:
-                raise InputError(f"the blocks are past the limit of {MAX_INCIDENCES:,} places")
-        return rows
-
-    def _row(self, labels: list[Any], name: str) -> list[int]:
-        numbers = self.numbers
-        try:
-            row = [numbers.setdefault(label, len(numbers)) for label in labels]
-        except TypeError:
-            raise InputError(f"{name} holds a label that is not hashable") from None
-        if len(set(row)) < len(row):
-            raise InputError(f"{name} holds {shown(Counter(labels).most_common(1)[0][0])} twice")
-        if len(numbers) > MAX_POINTS:
-            raise InputError(f"the design is past the limit of {MAX_POINTS:,} points")
-        if len(numbers) > self.known:
-            stranger = shown(next(reversed(numbers)))
-            raise InputError(f"{name} holds {stranger}, which is not among the points")
-        return row
-
-
-def _listed(items: object, name: str, limit: int = MAX_INCIDENCES) -> list[Any]:
-    if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable):
-        raise InputError(f"{name} must be a list, not {shown(items)}")
-    listed = list(islice(items.tolist() if isinstance(items, np.ndarray) else items, limit + 1))
-    if len(listed) > limit:
-        raise InputError(f"{name}: past the limit of {limit:,} entries")
-    # A set's own order changes from run to run, and seeded results must not.
-    return sorted(listed, key=_natural) if isinstance(items, set | frozenset) else listed
-
-
-def _without_numpy(labels: Block) -> Block:
-    """The labels with Python's integers and strings for numpy's, which JSON cannot write."""
-    kinds = np.integer, np.str_
-    if not any(issubclass(kind, kinds) for kind in set(map(type, labels))):
-        return labels
-    return tuple(label.item() if isinstance(label, kinds) else label for label in labels)
-
-
-def _natural(item: object) -> tuple[int, str]:
-    text = repr(sorted(item, key=_natural) if isinstance(item, frozenset) else item)
-    return len(text), text
 
 
 def _empty_graph(edges: int) -> nx.Graph[Hashable]:

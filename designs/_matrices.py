@@ -51,10 +51,13 @@ def p_rank(blocks: Incidence, prime: int) -> int:
             f"the rank of a {short:,} × {long:,} matrix is past the limit of "
             f"{MAX_ELIMINATION:,} steps"
         )
+    from kirkman._numba import jit_switched_on
+
     galois = import_galois()
     if not galois.is_prime(prime):
         raise InputError(f"the p-rank needs a prime, not {prime}")
-    return int(np.linalg.matrix_rank(galois.GF(prime)(matrix_of(blocks)))) if short else 0
+    with jit_switched_on():
+        return int(np.linalg.matrix_rank(galois.GF(prime)(matrix_of(blocks)))) if short else 0
 
 
 def _check_size(rows: int, columns: int) -> None:

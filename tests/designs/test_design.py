@@ -12,7 +12,7 @@ from design_oracle import FANO, as_sets, meetings, shuffled, small_blocks
 from hypothesis import given
 
 from kirkman import InputError
-from kirkman.designs import Design, _design, affine_plane, affine_space
+from kirkman.designs import Design, _design, _labels, affine_plane, affine_space
 
 
 def test_labels_and_order_are_kept():
@@ -99,7 +99,7 @@ def test_a_malformed_design_is_refused(arguments, message):
 
 
 def test_the_limit_on_places_counts_all_blocks(monkeypatch):
-    monkeypatch.setattr(_design, "MAX_INCIDENCES", 20)
+    monkeypatch.setattr(_labels, "MAX_INCIDENCES", 20)
     assert len(Design(FANO[:6]).blocks) == 6
     with pytest.raises(InputError, match="past the limit of 20 places"):
         Design(FANO)
