@@ -18,7 +18,7 @@ from kirkman.designs._formats.sheets.seating import ScheduleFile
 from kirkman.tournaments._engine.event import MAX_MEETINGS, MAX_ROUNDS, Event, table_sizes
 from kirkman.tournaments._engine.tables import count_meetings
 from kirkman.tournaments._history import MAX_TABLE_SIZE, History, history_of
-from kirkman.tournaments._names import MAX_PLAYERS, Names, check_known, checked_names
+from kirkman.tournaments._names import MAX_PLAYERS, Names, check_known, checked_names, not_a_player
 from kirkman.tournaments._reading import as_schedule_file
 from kirkman.tournaments._roster import Roster
 from kirkman.tournaments._rules import Groups, Rules, Wish, checked_rules, described, wishes_of
@@ -215,6 +215,10 @@ def _with_saved_rules(
     overridden = [key for key in keys if old[key] != new[key]]
     kept = checked_rules({key: old[key] for key in old if key not in keys})
     dropped = checked_rules({key: old[key] for key in overridden})
+    # Whoever is named may have left, or the file may have been edited.
+    for name in dict.fromkeys(chain(*kept.apart, *kept.together, dict(kept.pin))):
+        if name not in present:
+            _log.info("A saved rule names someone absent: %s", not_a_player(name, present))
     if text := described(kept, present):
         _log.info("Keeping the rules of the played schedule: %s.", text)
     if text := described(dropped, present):

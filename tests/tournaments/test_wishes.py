@@ -172,6 +172,9 @@ def test_a_replan_applies_the_saved_rules_and_says_so(caplog):
     assert "replaces these rules of the played schedule: apart Ada, Bo." in caplog.text
     bare = schedule(result.players, 3, played=result, keep=1, keep_rules=False, longest_run=BRIEF)
     assert bare.rules == Rules()
+    edited = replace(played, rules={"apart": [["ada", "Bo"]]})
+    schedule(result.players, 3, played=edited, keep=1, longest_run=0)
+    assert "'ada' is not one of the players; did you mean 'Ada'?" in caplog.text
 
 
 @pytest.mark.parametrize(
