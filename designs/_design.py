@@ -33,7 +33,6 @@ MAX_GRAPH_EDGES = 5_000_000
 MAX_STRENGTH = 100
 
 Block = tuple[Hashable, ...]
-_listed = as_list  # tournaments imports it under this name
 
 
 class Design:

@@ -5,8 +5,8 @@ from difflib import get_close_matches
 
 from kirkman import InputError
 from kirkman._arguments import shown
-from kirkman.designs._design import _listed
 from kirkman.designs._formats.sheets.cells import folded
+from kirkman.designs._labels import as_list
 
 MAX_PLAYERS = 2_500
 _MOST_SUGGESTIONS = 3
@@ -16,7 +16,7 @@ Names = tuple[Hashable, ...]
 
 def checked_names(items: object, what: str) -> Names:
     """`items` as names. `what` says what they are, for an error."""
-    names = _listed(items, what, MAX_PLAYERS)
+    names = as_list(items, what, MAX_PLAYERS)
     try:
         usable = None not in set(names)
     except TypeError:

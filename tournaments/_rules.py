@@ -8,8 +8,8 @@ from typing import Any, Literal, NamedTuple
 
 from kirkman import InputError
 from kirkman._arguments import shown, whole_number
-from kirkman.designs._design import _listed
 from kirkman.designs._formats.sheets.lists import quoted
+from kirkman.designs._labels import as_list
 from kirkman.tournaments._names import MAX_PLAYERS, Names, checked_names
 
 MAX_GROUPS = 100_000
@@ -78,7 +78,7 @@ def checked_rules(values: Mapping[str, object]) -> Rules:
 
 def _groups(groups: object, whose: str, least: int) -> Groups:
     checked = []
-    for number, group in enumerate(_listed(groups, f"the groups of {whose}", MAX_GROUPS), 1):
+    for number, group in enumerate(as_list(groups, f"the groups of {whose}", MAX_GROUPS), 1):
         what = f"group {number} of {whose}"
         checked.append(tuple(dict.fromkeys(checked_names(group, what))))
         if len(checked[-1]) < least:
@@ -96,7 +96,7 @@ def _clubs(groups: object) -> Groups:
 
 def _pins(pins: object) -> tuple[tuple[Hashable, int], ...]:
     checked = []
-    for pin in _listed(pins.items() if isinstance(pins, Mapping) else pins, "pin", MAX_PLAYERS):
+    for pin in as_list(pins.items() if isinstance(pins, Mapping) else pins, "pin", MAX_PLAYERS):
         pair = checked_names(pin, "a pin")
         if len(pair) != 2:
             raise InputError(f"a pin is a player and a table, not {shown(pin)}")
