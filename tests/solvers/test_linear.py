@@ -168,28 +168,32 @@ def test_minimum_agrees_with_brute_force_and_checker(manner):
         assert covers, seed
         assert problem.is_cover(covers[0]) and problem.cost(covers[0]) == least
     assert {"repeats", "none", "packing", "orbit", "split"} <= kinds
+    assert ("row" in kinds) == (engine.LEAST_ORBIT == 2)
 
 
 def test_lists_agree_with_brute_force_and_checker(manner):
     for seed in SEEDS:
         question = random_question(seed, with_subgroup=False)
         problem, covers = question.problem, all_covers(question.problem)
-        generators = Run(problem, Clock(None), 0, None).symmetry.on_points.tolist()
         if not len(covers):
             continue
         least = int((covers @ problem.costs).min())
         covers = covers[covers @ problem.costs == least]
         found, parts = decide(new_engine(question, every=True), least, every=True)
-        classes = [np.flatnonzero(cover).tolist() for cover in found]
-        assert images_of(classes, generators) == {frozenset(np.flatnonzero(c)) for c in covers}
-        places = iter(range(len(found)))
-        parts = [[name, steps, [[next(places), None] for _ in met]] for name, steps, met in parts]
-        claim = _claim(question, "count", found[0], least)
-        assert_checks(claim | {"count": len(covers), "classes": classes}, parts)
+        assert images_of(question, found) == {frozenset(np.flatnonzero(c)) for c in covers}
+        assert_counts(question, found, parts, least, len(covers))
 
 
-def images_of(sets, generators):
-    reached = {frozenset(points) for points in sets}
+def assert_counts(question, found, parts, least, count):
+    classes, places = [np.flatnonzero(cover) for cover in found], iter(range(len(found)))
+    parts = [[name, steps, [[next(places), None] for _ in met]] for name, steps, met in parts]
+    claim = _claim(question, "count", found[0], least)
+    assert_checks(claim | {"count": count, "classes": classes}, parts)
+
+
+def images_of(question, covers):
+    generators = Run(question.problem, Clock(None), 0, None).symmetry.on_points.tolist()
+    reached = {frozenset(np.flatnonzero(cover)) for cover in covers}
     queue = list(reached)
     for known in queue:
         new = {frozenset(images[point] for point in known) for images in generators} - reached
@@ -229,6 +233,22 @@ def test_classical_minima_have_short_proofs(blocks, minimum, most_steps):
     assert len(assert_refutes(question, linear, minimum - 1)) <= most_steps
     covers, _ = decide(linear, minimum)
     assert question.problem.is_cover(covers[0]) and covers[0].sum() == minimum
+
+
+@pytest.mark.parametrize(
+    ("blocks", "minimum"), [(turan(6), 6), (covering(6, 3, 2), 6), (balls(2, 4), 4)]
+)
+def test_lists_under_large_groups_pass_the_checker(blocks, minimum):
+    """The checker's own count, from the steps, must be the number of images of what was found."""
+    question = question_of(Design(blocks))
+    found, parts = decide(new_engine(question, every=True), minimum, every=True)
+    assert_counts(question, found, parts, minimum, len(images_of(question, found)))
+
+
+def test_costless_problems_are_solved():
+    design = Design(turan(6))
+    question = question_of(design, dict.fromkeys(design.points, 0))
+    assert question.problem.is_cover(decide(new_engine(question), 0)[0][0])
 
 
 def test_cuts_hold_the_minima_of_smaller_problems():
