@@ -12,135 +12,210 @@ import numpy as np
 from kirkman.designs._incidence import Indices
 from kirkman.designs._symmetry.bliss import orbits
 from kirkman.solvers._exact.case import Case, Step, propagate, whole
+from kirkman.solvers._exact.subgroup import Subgroup
 from kirkman.solvers._problem import Problem
 from kirkman.solvers._run import Run
 
 MAX_SUBSETS = 20_000
 MAX_FILLED_BLOCK = 62
+# Filling further blocks makes thousands of cases, unless a group merges most of them: one of this
+# order, and with no more subsets of a block than so many for each of its elements.
+REFILL_ORDER = 16
+SUBSETS_PER_ELEMENT = 3
 
 IsEasy = Callable[[Case], bool]
 
 
-def too_few_pairs(problem: Problem, caps: Indices, budget: int) -> bool:
-    """Whether the blocks of a 2-design, within their caps, cannot hold all pairs of a cover.
+def _fewest_and_most(problem: Problem, case: Case) -> tuple[Indices, Indices]:
+    """How many points each block can have in a cover of the case."""
+    held, reach = problem.blocks.counts(case.chosen), problem.blocks.counts(~case.excluded)
+    return np.maximum(problem.needs, held), np.minimum(case.caps, reach)
+
+
+def too_few_pairs(problem: Problem, case: Case, budget: int) -> bool:
+    """Whether the blocks of a 2-design with unit costs cannot hold all pairs of a cover.
 
     A cover of s points fills s·degree places, and has s(s−1)·meetings ordered pairs in blocks.
-    A block with t + e points has t(t−1) + e(e + 2t − 1) of them, at most t(t−1) + e(cap + t − 1);
-    so the total is greatest when the places beyond t go to the largest caps.
+    A block that holds from a to b points has, with a + e, a(a−1) + e(e + 2a − 1) of them, at most
+    a(a−1) + e(a + b − 1); so the total is greatest when the places go where a + b is largest.
     """
-    assert problem.balance is not None and problem.times and problem.unweighted
+    assert problem.balance is not None and problem.unweighted
     degree, meetings = problem.balance
-    t = problem.times
-    worth = np.sort(np.repeat(caps + t - 1, np.maximum(caps - t, 0)))[::-1]
-    most = np.append(0, np.cumsum(worth)) + len(caps) * t * (t - 1)
+    fewest, most = _fewest_and_most(problem, case)
+    if (fewest > most).any():
+        return True
+    worth = np.sort(np.repeat(fewest + most - 1, most - fewest))[::-1]
+    pairs = np.append(0, np.cumsum(worth)) + fewest @ (fewest - 1)
     sizes = np.arange(budget + 1)
-    extra = sizes * degree - t * len(caps)
-    fits = (extra >= 0) & (extra < len(most))
-    return not (most[extra[fits]] >= (sizes * (sizes - 1) * meetings)[fits]).any()
+    extra = sizes * degree - fewest.sum()
+    fits = (extra >= 0) & (extra < len(pairs))
+    return not (pairs[extra[fits]] >= (sizes * (sizes - 1) * meetings)[fits]).any()
 
 
-def spread_caps(problem: Problem, caps: Indices, budget: int) -> Indices:
-    """Lower the caps of blocks that cannot be whole, where any two points share just one block.
+def limited_caps(problem: Problem, case: Case, budget: int) -> Indices:
+    """Lower caps for a 2-design with unit costs, in which any two points share just one block.
 
-    Such a block has a point outside the cover, whose other blocks each need points of their own.
+    The blocks through a point outside the cover share the cover out among them. So none exceeds
+    its fewest points by more than the budget can spare over all their fewest. An excluded point is
+    outside, and so is some free point of each block that has more points left than its cap.
     """
-    assert problem.balance is not None and problem.times and problem.unweighted
-    degree, meetings = problem.balance
-    if meetings > 1:
-        return caps
-    most = max(0, budget - problem.times * (degree - 1))
-    return np.where(caps < problem.blocks.sizes, np.minimum(caps, most), caps)
+    table = problem.blocks.table
+    assert problem.balance is not None and problem.unweighted and table is not None
+    if problem.balance.meetings > 1:
+        return case.caps
+    fewest, most = _fewest_and_most(problem, case)
+    spare = (budget - problem.blocks.dual.counts(fewest))[table]
+    by_excluded = spare.min(axis=1, where=case.excluded[table], initial=table.shape[1])
+    by_free = spare.max(axis=1, where=case.free[table], initial=-table.shape[1])
+    by_free[most == problem.blocks.counts(~case.excluded)] = table.shape[1]
+    return np.asarray(np.clip(fewest + np.minimum(by_excluded, by_free), 0, most))
 
 
 class Splitter:
     """Yields cases, in the order of a certificate and between its steps.
 
     If `nested`, each group lies within those above it, which a certificate of a count needs.
+    A case that `is_hard`, and has much symmetry left, is split on a further block.
     """
 
     def __init__(
-        self, run: Run, budget: int, is_easy: IsEasy, most_cases: int, nested: bool = False
+        self,
+        run: Run,
+        budget: int,
+        is_easy: IsEasy,
+        most_cases: int,
+        *,
+        nested: bool = False,
+        is_hard: Callable[[Case], bool] = lambda case: False,
     ) -> None:
-        self._nested = nested
         self._run, self._problem, self._budget = run, run.problem, budget
         self._is_easy, self._cases_left = is_easy, most_cases
-        self._stabilisers: dict[int, Indices] = {}
+        self._nested, self._is_hard = nested, is_hard
 
     def split(self) -> Iterator[Step | Case]:
         case = whole(self._problem)
         if self._is_easy(case):
             yield case
-        elif self._problem.counts_pairs(self._budget):
-            yield from self._by_fullest_block(case)
+            return
+        symmetry = self._run.symmetry
+        group = Subgroup(symmetry, symmetry.generators, self._nested)
+        if self._problem.counts_pairs(self._budget):
+            yield from self._by_fullest_block(case, group, is_first=True)
         else:
-            yield from self._by_orbits(case, self._run.symmetry.generators)
+            yield from self._by_orbits(case, group)
 
-    def _by_fullest_block(self, case: Case) -> Iterator[Step | Case]:
-        """Either a block holds as many points as its cap, or its whole orbit gets a lower cap."""
-        problem, symmetry = self._problem, self._run.symmetry
-        orbit = orbits(symmetry.generators)[problem.point_count :] - problem.point_count
-        priority = np.bincount(orbit)[orbit]
-        while not too_few_pairs(problem, case.caps, self._budget):
-            if ((caps := spread_caps(problem, case.caps, self._budget)) < case.caps).any():
-                yield ["spread"]
-                case = case._replace(caps=caps)
+    def _by_fullest_block(
+        self, given: Case, group: Subgroup, is_first: bool = False
+    ) -> Iterator[Step | Case]:
+        """Either a block holds as many points as its cap, or its whole orbit gets a lower cap.
+
+        Unless this is the first block, `group` is that of the case above.
+        """
+        problem, budget = self._problem, self._budget
+        goes_on = is_first
+        while case := self._propagated(given):
+            if ((caps := limited_caps(problem, case, budget)) < case.caps).any():
+                yield ["limit"]
+                given = case._replace(caps=caps)
                 continue
-            cap = int(caps.max())
-            block = int(np.argmax(priority * (caps == cap)))
-            members = problem.blocks[block]
-            affordable = comb(len(members), cap) <= min(MAX_SUBSETS, self._cases_left)
-            if not affordable or len(members) > MAX_FILLED_BLOCK or caps.min() < problem.times:
-                yield from self._by_orbits(case, symmetry.generators)
+            if too_few_pairs(problem, case, budget):
+                yield ["count"]
+                break
+            if not goes_on:
+                found = self._group_to_split_by(case, group)
+                if found is None:
+                    yield self._counted(case)
+                    return
+                group = found
+                goes_on = self._is_worth_refilling(case, group)
+            orbit = orbits(group.generators)[problem.point_count :]
+            block = _fullest_block(problem, case, orbit)
+            most = min(MAX_SUBSETS, self._cases_left)
+            if not is_first and group.order:
+                most = min(most, SUBSETS_PER_ELEMENT * group.order)
+            if not goes_on or not 0 < _ways_to_fill(problem, case, block) <= most:
+                yield from self._by_orbits(case, group)
                 return
-            if block not in self._stabilisers:
-                marked = np.arange(len(caps)) == block
-                self._stabilisers[block] = symmetry.stabiliser(case.chosen, case.excluded, marked)
-            stabiliser = self._stabilisers[block]
-            subsets = _subsets_up_to_symmetry(members, cap, stabiliser)
-            yield ["fill", block, subsets, *map(self._on_points, (stabiliser, symmetry.generators))]
-            for subset in subsets:
-                filled = case.fix(subset, set(members.tolist()) - set(subset))
-                yield from self._by_orbits(filled, None if len(stabiliser) else stabiliser)
-            case = case._replace(caps=caps - (orbit == orbit[block]))
-        yield from (["count"], ["closed"])
+            yield from self._fill(case, group, block)
+            given = case._replace(caps=case.caps - (orbit == orbit[block]))
+        yield ["closed"]
 
-    def _by_orbits(self, first: Case, group: Indices | None) -> Iterator[Step | Case]:
+    def _is_worth_refilling(self, case: Case, group: Subgroup) -> bool:
+        group.list_if_small()
+        return (group.order is None or group.order >= REFILL_ORDER) and self._is_hard(case)
+
+    def _fill(self, case: Case, group: Subgroup, block: int) -> Iterator[Step | Case]:
+        """The cases in which the block is at its cap."""
+        members = np.sort(self._problem.blocks[block])
+        held, free = members[case.chosen[members]].tolist(), members[case.free[members]]
+        fixing = group.stabiliser(case, block)
+        fixing.list_if_small()
+        subsets = _subsets_up_to_symmetry(free, case.caps[block] - len(held), fixing.generators)
+        listed = [held + subset for subset in subsets]
+        yield ["fill", block, listed, self._on_points(fixing), self._on_points(group)]
+        for subset in subsets:
+            filled = case.fix(subset, set(free.tolist()) - set(subset))
+            yield from self._by_fullest_block(filled, fixing)
+
+    def _by_orbits(self, first: Case, group: Subgroup) -> Iterator[Step | Case]:
         """Orbital branching: one point of an orbit is on the rarer side, or none of them is."""
         problem = self._problem
         side = "in" if 2 * self._budget < problem.cost(~problem.forbidden) else "out"
-        pending = [(first, group, np.zeros(problem.point_count, dtype=np.intp))]
+        # Each case comes with a group, and whether that group is known to keep it.
+        pending = [(first, group, True)]
         while pending:
-            self._run.clock.check()
-            given, group, colours = pending.pop()
-            if (case := propagate(problem, given)) is None:
+            given, group, keeps = pending.pop()
+            if (case := self._propagated(given)) is None:
                 yield ["closed"]
                 continue
-            orbit = []
-            symmetric = group is None or len(group) > 0
-            if symmetric and self._cases_left > len(pending) and not self._is_easy(case):
-                if group is None:
-                    group = self._run.symmetry.stabiliser(
-                        case.chosen, case.excluded, case.caps, colours
-                    )
-                orbit = _largest_orbit(group[:, : problem.point_count], case)
-            if len(orbit) < 2:
-                self._cases_left -= 1
-                yield case
+            found = None
+            if self._cases_left > len(pending):
+                found = self._group_to_split_by(case, group, keeps)
+            if found is None or len(orbit := _largest_orbit(self._on_points(found), case)) < 2:
+                yield self._counted(case)
                 continue
-            assert group is not None
-            yield ["orbit", orbit[0], side, self._on_points(group)]
+            yield ["orbit", orbit[0], side, self._on_points(found)]
             one, none = case.fix(chosen=orbit[:1]), case.fix(excluded=orbit)
             if side == "out":
                 one, none = case.fix(excluded=orbit[:1]), case.fix(chosen=orbit)
-            finer = colours
-            if self._nested:
-                in_orbit = np.isin(np.arange(len(colours)), orbit)
-                kinds = 8 * colours + 4 * in_orbit + 2 * case.chosen + case.excluded
-                finer = np.unique(kinds, return_inverse=True)[1]
-            pending += [(none, group, finer), (one, None, finer)]
+            pending += [(none, found, True), (one, found, False)]
 
-    def _on_points(self, generators: Indices) -> Indices:
-        return generators[:, : self._problem.point_count]
+    def _group_to_split_by(
+        self, case: Case, group: Subgroup, keeps: bool = False
+    ) -> Subgroup | None:
+        """The group of the case, or None if that is trivial or the case is easy.
+
+        The cheaper question goes first: a listed group has its stabilisers at hand.
+        """
+        if group.order and not keeps:
+            group, keeps = group.stabiliser(case), True
+        if group.is_trivial or self._is_easy(case):
+            return None
+        return group if keeps else group.stabiliser(case)
+
+    def _propagated(self, given: Case) -> Case | None:
+        case = propagate(self._problem, given)
+        return case if case and self._problem.cost(case.chosen) <= self._budget else None
+
+    def _counted(self, case: Case) -> Case:
+        self._cases_left -= 1
+        return case
+
+    def _on_points(self, group: Subgroup) -> Indices:
+        return group.generators[:, : self._problem.point_count]
+
+
+def _fullest_block(problem: Problem, case: Case, orbit: Indices) -> int:
+    """An undecided block of the highest cap, then the most chosen points and the largest orbit."""
+    held, free = problem.blocks.counts(case.chosen), problem.blocks.counts(case.free)
+    return int(np.lexsort([-np.bincount(orbit)[orbit], -held, -case.caps, free == 0])[0])
+
+
+def _ways_to_fill(problem: Problem, case: Case, block: int) -> int:
+    """In how many ways its free points bring a block to its cap, or 0 if they cannot be listed."""
+    members = problem.blocks[block]
+    free, held = int(case.free[members].sum()), int(case.chosen[members].sum())
+    return comb(free, case.caps[block] - held) if free and len(members) <= MAX_FILLED_BLOCK else 0
 
 
 def _largest_orbit(generators: Indices, case: Case) -> list[int]:
@@ -149,11 +224,11 @@ def _largest_orbit(generators: Indices, case: Case) -> list[int]:
     return np.flatnonzero((least == largest) & case.free).tolist()
 
 
-def _subsets_up_to_symmetry(members: Indices, size: int, generators: Indices) -> list[list[int]]:
-    """One subset of a block from each orbit of the block's stabiliser."""
-    subsets = np.array(list(combinations(range(len(members)), size)))
+def _subsets_up_to_symmetry(points: Indices, size: int, generators: Indices) -> list[list[int]]:
+    """One subset of these points from each orbit of a group that keeps them."""
+    subsets = np.array(list(combinations(range(len(points)), size)))
     subsets = subsets[np.argsort((1 << subsets).sum(axis=1))]
     codes = (1 << subsets).sum(axis=1)
-    moves = np.searchsorted(members, generators[:, members])
+    moves = np.searchsorted(points, generators[:, points])
     images = np.searchsorted(codes, (1 << moves[:, subsets]).sum(axis=2))
-    return members[subsets[np.unique(orbits(images))]].tolist()  # type: ignore[no-any-return]
+    return points[subsets[np.unique(orbits(images))]].tolist()  # type: ignore[no-any-return]

@@ -1,7 +1,9 @@
 """Bit and vector instructions for numba, which has no syntax for them.
 
-A table of counters has the shape (rows, words, 64), so 64 counters line up with one word of a
-bitset. LLVM lowers each operation to whatever vector width the processor has.
+Lanes are numbers that one instruction works on side by side. A table of counters has the shape
+(rows, words, 64), so 64 lanes line up with one word of a set; a table of probes has the shape
+(rows, 16). Where an instruction takes other lanes, one number may stand for them all. LLVM lowers
+each instruction to whatever vector width the processor has.
 """
 
 from collections.abc import Callable
@@ -13,15 +15,17 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
 WIDTH = 64
+PROBES = 16
+ONE = 1 << 16
+"""The denominator of the fractions that `scaled` takes."""
 
 _WORD = ir.IntType(WIDTH)
 
 
 class _Lanes(types.Type):  # type: ignore[misc]
-    def __init__(self, counter: Any) -> None:
-        self.vector = ir.VectorType(ir.IntType(counter.bitwidth), WIDTH)
-        self.counter = counter
-        super().__init__(f"Lanes({counter})")
+    def __init__(self, number: Any, count: int) -> None:
+        self.vector = ir.VectorType(ir.IntType(number.bitwidth), count)
+        super().__init__(f"Lanes({number}, {count})")
 
 
 @register_model(_Lanes)
@@ -51,80 +55,146 @@ def _instruction(result: Callable[..., Any]) -> Callable[[Callable[..., Any]], A
     return define
 
 
+_lane_by_lane = _instruction(lambda lanes, _: lanes)
+_to_integer = _instruction(lambda *_: types.int64)
+
+
 def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
     kind = ir.FunctionType(result, [argument.type for argument in arguments])
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
 
 
-def _address(builder: Any, table: Any, row: Any, word: Any) -> tuple[Any, Any]:
-    vector = ir.VectorType(table.data.type.pointee, WIDTH)
-    place = builder.add(builder.mul(row, builder.extract_value(table.shape, 1)), word)
-    return builder.gep(builder.bitcast(table.data, vector.as_pointer()), [place]), vector
+def _address(builder: Any, table: Any, place: Any, word: Any = None) -> Any:
+    if word is not None:
+        place = builder.add(builder.mul(place, builder.extract_value(table.shape, 1)), word)
+    vector = ir.VectorType(table.data.type.pointee, PROBES if word is None else WIDTH)
+    return builder.gep(builder.bitcast(table.data, vector.as_pointer()), [place])
 
 
-def _flags(builder: Any, bits: Any) -> Any:
-    return builder.bitcast(bits, ir.VectorType(ir.IntType(1), WIDTH))
+def _as_lanes(builder: Any, vector: Any, value: Any) -> Any:
+    if value.type == vector:
+        return value
+    first = builder.insert_element(vector(None), builder.trunc(value, vector.element), _WORD(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), vector.count)(None))
+
+
+def _pick(builder: Any, comparison: str, lanes: Any, others: Any) -> Any:
+    others = _as_lanes(builder, lanes.type, others)
+    return builder.select(builder.icmp_signed(comparison, lanes, others), lanes, others)
 
 
 def _reduce(builder: Any, name: str, lanes: Any, bits: Any, otherwise: int) -> Any:
     counter = lanes.type.element
-    kept = builder.select(_flags(builder, bits), lanes, lanes.type([otherwise] * WIDTH))
+    flags = builder.bitcast(bits, ir.VectorType(ir.IntType(1), WIDTH))
+    kept = builder.select(flags, lanes, lanes.type([otherwise] * WIDTH))
     return builder.zext(
         _call(builder, f"llvm.vector.reduce.{name}.v64{counter}", counter, kept), _WORD
     )
 
 
-@_instruction(lambda table, *_: _Lanes(table.dtype))
-def load(builder: Any, table: Any, row: Any, word: Any) -> Any:
-    """The 64 counters `table[row, word]`."""
-    return builder.load(_address(builder, table, row, word)[0], align=1)
+@_instruction(lambda table, *_: _Lanes(table.dtype, PROBES if table.ndim == 2 else WIDTH))
+def load(builder: Any, table: Any, *place: Any) -> Any:
+    """The lanes `table[place]`."""
+    return builder.load(_address(builder, table, *place), align=1)
 
 
 @_instruction(lambda *_: types.none)
-def store(builder: Any, table: Any, row: Any, word: Any, lanes: Any) -> None:
-    """Set the 64 counters `table[row, word]`."""
-    builder.store(lanes, _address(builder, table, row, word)[0], align=1)
+def store(builder: Any, table: Any, *place_and_lanes: Any) -> None:
+    """Set the lanes `table[place]`."""
+    *place, lanes = place_and_lanes
+    address = _address(builder, table, *place)
+    builder.store(_as_lanes(builder, address.type.pointee, lanes), address, align=1)
 
 
-@_instruction(lambda lanes, _: lanes)
+@_instruction(lambda _: _Lanes(types.int16, PROBES))
+def repeated(builder: Any, number: Any) -> Any:
+    """A number of 16 bits for each probe."""
+    return _as_lanes(builder, ir.VectorType(ir.IntType(16), PROBES), number)
+
+
+@_instruction(lambda _: _Lanes(types.int32, PROBES))
+def wide(builder: Any, lanes: Any) -> Any:
+    """From 16 bits to 32."""
+    return builder.sext(lanes, ir.VectorType(ir.IntType(32), PROBES))
+
+
+@_instruction(lambda _: _Lanes(types.int16, PROBES))
+def narrow(builder: Any, lanes: Any) -> Any:
+    """From 32 bits to 16."""
+    return builder.trunc(lanes, ir.VectorType(ir.IntType(16), PROBES))
+
+
+@_lane_by_lane
 def plus(builder: Any, lanes: Any, others: Any) -> Any:
-    return builder.add(lanes, others)
+    return builder.add(lanes, _as_lanes(builder, lanes.type, others))
 
 
-@_instruction(lambda lanes, _: lanes)
+@_lane_by_lane
 def minus(builder: Any, lanes: Any, others: Any) -> Any:
-    return builder.sub(lanes, others)
+    return builder.sub(lanes, _as_lanes(builder, lanes.type, others))
 
 
-@_instruction(lambda *_: types.int64)
+@_lane_by_lane
+def product(builder: Any, lanes: Any, others: Any) -> Any:
+    return builder.mul(lanes, _as_lanes(builder, lanes.type, others))
+
+
+@_lane_by_lane
+def scaled(builder: Any, lanes: Any, fraction: Any) -> Any:
+    """Signed lanes times `fraction / ONE`, rounded down. The fraction must fit in a lane."""
+    double = ir.VectorType(ir.IntType(2 * lanes.type.element.width), PROBES)
+    factors = lanes, _as_lanes(builder, lanes.type, fraction)
+    whole = builder.mul(*(builder.sext(factor, double) for factor in factors))
+    return builder.trunc(builder.ashr(whole, double([16] * PROBES)), lanes.type)
+
+
+@_lane_by_lane
+def larger(builder: Any, lanes: Any, others: Any) -> Any:
+    return _pick(builder, ">", lanes, others)
+
+
+@_lane_by_lane
+def smaller(builder: Any, lanes: Any, others: Any) -> Any:
+    return _pick(builder, "<", lanes, others)
+
+
+@_lane_by_lane
+def only_where(builder: Any, lanes: Any, others: Any) -> Any:
+    """The lanes in which the others are not 0, and 0 in the rest."""
+    zero = lanes.type(None)
+    return builder.select(builder.icmp_signed("==", others, zero), zero, lanes)
+
+
+@_to_integer
 def above(builder: Any, lanes: Any, limit: Any) -> Any:
-    """The bits of the counters above `limit`: other counters, or a number that fits in one."""
-    if limit.type != lanes.type:
-        first = builder.insert_element(
-            lanes.type(None), builder.trunc(limit, lanes.type.element), _WORD(0)
-        )
-        limit = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), WIDTH)(None))
-    return builder.bitcast(builder.icmp_unsigned(">", lanes, limit), _WORD)
+    """The bits of the lanes above `limit`. Neither may be negative, and it must fit in a lane."""
+    flags = builder.icmp_unsigned(">", lanes, _as_lanes(builder, lanes.type, limit))
+    return builder.zext(builder.bitcast(flags, ir.IntType(lanes.type.count)), _WORD)
 
 
-@_instruction(lambda *_: types.int64)
+@_to_integer
+def in_lane(builder: Any, lanes: Any, lane: Any) -> Any:
+    return builder.sext(builder.extract_element(lanes, lane), _WORD)
+
+
+@_to_integer
 def greatest(builder: Any, lanes: Any, bits: Any) -> Any:
     """The greatest of the counters that `bits` selects, or 0."""
     return _reduce(builder, "umax", lanes, bits, 0)
 
 
-@_instruction(lambda *_: types.int64)
+@_to_integer
 def least(builder: Any, lanes: Any, bits: Any) -> Any:
     """The least of the counters that `bits` selects, or the most that a counter holds."""
     return _reduce(builder, "umin", lanes, bits, -1)
 
 
-@_instruction(lambda _: types.int64)
+@_to_integer
 def bit_count(builder: Any, bits: Any) -> Any:
     return builder.ctpop(bits)
 
 
-@_instruction(lambda _: types.int64)
+@_to_integer
 def first_bit(builder: Any, bits: Any) -> Any:
     """The place of the lowest bit of a word that is not 0."""
     return builder.cttz(bits, ir.IntType(1)(1))
