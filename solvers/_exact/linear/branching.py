@@ -4,7 +4,6 @@ import numpy as np
 
 from kirkman._compiling import compiled
 from kirkman.designs._incidence import Indices
-from kirkman.solvers._exact.linear.rows import Rows
 from kirkman.solvers._exact.linear.simplex import Solution
 from kirkman.solvers._problem import Points
 
@@ -13,9 +12,14 @@ _WHOLE = 1e-5
 
 @compiled
 def branching_point(
-    rows: Rows, solution: Solution, free: Points, focus: Points, orbit: Indices
+    solution: Solution, free: Points, focus: Points, orbit: Indices
 ) -> tuple[int, bool]:
-    """A free point, or -1, and whether all shares are whole."""
+    """A free point, or -1, and whether all shares are whole.
+
+    Fractional shares come first, and of those the ones in `focus`. Then a point is better the
+    more its orbit holds, which the second branch loses, and the flatter its line in the tableau,
+    since it then takes long moves to bring its share to 0 or 1.
+    """
     shares, tableau = solution.shares, solution.tableau
     totals, slopes = np.zeros(len(free)), np.ones(len(free))
     for point, share in enumerate(shares):

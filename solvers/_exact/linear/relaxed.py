@@ -31,8 +31,8 @@ class Relaxed:
         self._first = first_tableau(capped / self.unit)
         # The margin outlasts the rounding of the weights.
         self._cutoff = (budget * (1 + 1e-9) + 1e-3) / self.unit
-        cells = 1 + len(costs) * min(len(costs), np.count_nonzero(np.diff(rows.starts)))
-        self._pivots_at_once = 20 + _CELLS_AT_ONCE // int(cells)
+        cells = 1 + len(costs) * min(len(costs), int(np.count_nonzero(np.diff(rows.starts))))
+        self._pivots_at_once = 20 + _CELLS_AT_ONCE // cells
         self._most_pivots = _PATIENCE * (1 + len(costs))
         self.effort = 0
 

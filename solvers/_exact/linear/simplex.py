@@ -2,7 +2,8 @@
 
 The variables are the share of each point, from 0 to 1, and after those the surplus of each row.
 A tableau holds only the free points and the rows that have mattered lately, so it shrinks as a
-search goes down. Other rows come in when the shares break them.
+search goes down. Other rows come in when the shares break them. Unsigned indices in the hot loops
+spare numba its test for negative ones.
 """
 
 from functools import partial
@@ -23,7 +24,6 @@ _PERTURBATION = 1e-6
 # A row leaves the tableau when its surplus is above this.
 _LOOSE = 0.3
 
-# Unsigned indices below spare numba its test for negative ones.
 vectorised = partial(compiled, fastmath=True)
 
 

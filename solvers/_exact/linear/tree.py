@@ -136,7 +136,7 @@ class Tree:
     def _divide(self, node: Node, group: Subgroup, solution: Solution) -> list[Node]:
         chosen, excluded, _, tableau = node
         free = ~(chosen | excluded)
-        point, whole = branching_point(self._rows, solution, free, self._focus, group.orbit)
+        point, whole = branching_point(solution, free, self._focus, group.orbit)
         if whole and (cover := self._cover(chosen, free, solution)) is not None:
             self.covers.append(cover)
             self._note(["found"])
