@@ -53,6 +53,7 @@ def test_version_1_stays_readable(kind, size, bound):
     [
         ("stream.json.gz", "minimum", 9, 9, False),
         ("bound.json", "bound", None, 4, False),
+        ("count.json", "count", 5, 5, False),
         ("none.json", "none", None, None, True),
         ("largest.json", "maximum", 4, None, True),
         ("subgroup.json", "minimum", 2, 2, True),

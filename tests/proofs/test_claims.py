@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 from kirkman import KirkmanError
-from kirkman.designs import Design
+from kirkman.designs import Design, affine_plane
 from kirkman.proofs import Unreadable, Verification, checker, verify
-from kirkman.solvers import minimum_cover
+from kirkman.solvers import all_minimum_covers, minimum_cover
 
 TURN, FLIP = [1, 2, 0], [0, 2, 1]
 HALVES = {"kind": "counting", "denominator": 2, "weights": [[0, 1], [1, 1], [2, 1]]}
@@ -202,3 +202,12 @@ def test_a_census_needs_its_count(cover):
     cover.proof.write_text(json.dumps(COUNT))
     assert verify(census()).count == 3
     assert not verify(census(count=6)) and not verify(census(points=("a", "c")))
+
+
+@pytest.mark.slow
+def test_results_of_the_solvers_go_straight_into_verify(tmp_path):
+    census = all_minimum_covers(affine_plane(4), required=[0, 1], proof=tmp_path / "count.gz")
+    assert verify(census).count == 196
+    largest = minimum_cover(affine_plane(3), largest=True, cap=2, proof=tmp_path / "largest.json")
+    assert verify(largest).upper_bound == 4
+    assert "only one is a largest set" in verify(replace(largest, upper_bound=None)).statement
