@@ -22,6 +22,7 @@ MAX_FILLED_BLOCK = 62
 # order, and with no more subsets of a block than so many for each of its elements.
 REFILL_ORDER = 16
 SUBSETS_PER_ELEMENT = 3
+SMALL_ORDER = 32
 
 IsEasy = Callable[[Case], bool]
 
@@ -99,7 +100,7 @@ class Splitter:
             return
         symmetry = self._run.symmetry
         group = Subgroup(symmetry, symmetry.generators, self._nested)
-        if self._problem.counts_pairs(self._budget):
+        if _suits_filling(self._problem, self._budget):
             yield from self._by_fullest_block(case, group, is_first=True)
         else:
             yield from self._by_orbits(case, group)
@@ -171,7 +172,7 @@ class Splitter:
             found = None
             if self._cases_left > len(pending):
                 found = self._group_to_split_by(case, group, keeps)
-            if found is None or len(orbit := _largest_orbit(self._on_points(found), case)) < 2:
+            if found is None or len(orbit := self._orbit_to_split_on(case, found)) < 2:
                 yield self._counted(case)
                 continue
             yield ["orbit", orbit[0], side, self._on_points(found)]
@@ -179,6 +180,23 @@ class Splitter:
             if side == "out":
                 one, none = case.fix(excluded=orbit[:1]), case.fix(chosen=orbit)
             pending += [(none, found, True), (one, found, False)]
+
+    def _orbit_to_split_on(self, case: Case, group: Subgroup) -> list[int]:
+        """The largest orbit of free points.
+
+        A small group takes its orbits from the tightest open block. Excluding them then soon
+        refutes the case, where orbits from all over would make more cases than they save.
+        """
+        problem, least = self._problem, orbits(self._on_points(group))
+        sizes = np.bincount(least[case.free], minlength=len(least))[least] * case.free
+        if group.order and group.order <= SMALL_ORDER:
+            is_served = problem.blocks.counts(case.chosen) >= problem.needs
+            spare = problem.blocks.counts(~case.excluded) - problem.needs
+            members = problem.blocks[int(np.lexsort([spare, is_served])[0])]
+            point = members[sizes[members].argmax()]
+        else:
+            point = sizes.argmax()
+        return np.flatnonzero((least == least[point]) & case.free).tolist()
 
     def _group_to_split_by(
         self, case: Case, group: Subgroup, keeps: bool = False
@@ -205,6 +223,17 @@ class Splitter:
         return group.generators[:, : self._problem.point_count]
 
 
+def _suits_filling(problem: Problem, budget: int) -> bool:
+    """Whether a cover is small, or has so few points to spare that most blocks get a low cap."""
+    if problem.counts_pairs(budget):
+        return True
+    if not problem.unweighted or not problem.times or problem.balance is None:
+        return False
+    degree, meetings = problem.balance
+    most = budget - problem.times * (degree - 1)
+    return meetings == 1 and most < problem.blocks.sizes[0] - 1
+
+
 def _fullest_block(problem: Problem, case: Case, orbit: Indices) -> int:
     """An undecided block of the highest cap, then the most chosen points and the largest orbit."""
     held, free = problem.blocks.counts(case.chosen), problem.blocks.counts(case.free)
@@ -216,12 +245,6 @@ def _ways_to_fill(problem: Problem, case: Case, block: int) -> int:
     members = problem.blocks[block]
     free, held = int(case.free[members].sum()), int(case.chosen[members].sum())
     return comb(free, case.caps[block] - held) if free and len(members) <= MAX_FILLED_BLOCK else 0
-
-
-def _largest_orbit(generators: Indices, case: Case) -> list[int]:
-    least = orbits(generators)
-    largest = np.bincount(least[case.free], minlength=1).argmax()
-    return np.flatnonzero((least == largest) & case.free).tolist()
 
 
 def _subsets_up_to_symmetry(points: Indices, size: int, generators: Indices) -> list[list[int]]:
