@@ -172,10 +172,8 @@ def _checked_outputs(
     if plot:
         picture_format(plot)
     check_distinct(roster, *outputs, plot)
-    for path in *outputs, plot:
-        # A JSON schedule can be brought up to date in place, as the new one keeps its past.
-        if played and not (path and path.suffix.lower() == played.suffix.lower() == ".json"):
-            check_distinct(played, path)
+    # The played schedule may be brought up to date in place, as the new one keeps its past.
+    check_distinct(played, plot)
     return formats
 
 

@@ -2,9 +2,11 @@
 
 import ast
 import inspect
+import re
 import sys
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 import pytest
 
@@ -23,8 +25,12 @@ PACKAGES = ["kirkman"] + [f"kirkman.{name}" for name in MAY_IMPORT if name not i
 HEAVY = {"ortools", "galois", "numba", "igraph", "sympy", "networkx", "matplotlib"}
 
 
+def nodes_of(path):
+    return ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+
+
 def imported(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+    for node in nodes_of(path):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -46,11 +52,31 @@ def test_folder_imports_only_what_it_may(folder):
         assert used <= MAY_IMPORT[folder] | {folder}, path
 
 
+@pytest.mark.parametrize("folder", MAY_IMPORT)
+def test_folder_reaches_others_only_through_their_interfaces(folder):
+    for path in (ROOT / folder).rglob("*.py"):
+        for name in imported(path):
+            if name.split(".")[0] == "kirkman" and folder_of(name) != folder:
+                private = re.findall(r"\._(?!_|internal\.)\w+", name)
+                assert not private, f"{path} imports {name}"
+
+
+@pytest.mark.parametrize("folder", MAY_IMPORT)
+def test_folder_uses_no_private_attribute_of_another(folder):
+    nodes = [node for path in (ROOT / folder).rglob("*.py") for node in nodes_of(path)]
+    attributes = [node for node in nodes if isinstance(node, ast.Attribute)]
+    own = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+    own |= {node.attr for node in attributes if getattr(node.value, "id", "") in ("self", "cls")}
+    private = {node.attr for node in attributes if re.match("_[a-z]", node.attr)}
+    assert private <= own | {"_replace", "_asdict", "_exit"}
+
+
 def test_checker_needs_only_the_standard_library():
     used = {name.split(".")[0] for name in imported(ROOT / "proofs/checker.py")}
     assert used <= sys.stdlib_module_names
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command", ["--help", "cover --help", "kos", "topcut --players 32 --rounds 4 --cut 8"]
 )
@@ -68,3 +94,10 @@ def test_public_names_are_documented(package):
     for name in module.__all__:
         assert inspect.getdoc(getattr(module, name)), name
         assert f"`{name}" in reference, name
+
+
+@pytest.mark.parametrize("package", PACKAGES)
+def test_public_functions_take_real_types(package):
+    module = import_module(package)
+    for function in filter(inspect.isfunction, map(vars(module).get, module.__all__)):
+        assert not {"Any", Any} & set(function.__annotations__.values()), function

@@ -6,7 +6,6 @@ from math import isqrt, prod
 import numpy as np
 
 from kirkman.designs._fields import Field
-from kirkman.designs._fields import field_orders as field_orders
 from kirkman.designs._incidence import Indices
 
 

@@ -6,7 +6,8 @@ from random import Random
 import numpy as np
 
 from kirkman.designs._families.action import Action, generated
-from kirkman.designs._families.algebra import divisors, field_orders, linear_map
+from kirkman.designs._families.algebra import divisors, linear_map
+from kirkman.designs._fields import field_orders
 from kirkman.designs._incidence import Indices
 
 MAX_MULTIPLIERS = 64

@@ -5,7 +5,8 @@ from random import Random
 import numpy as np
 
 from kirkman.designs._families.action import Action, generated
-from kirkman.designs._families.algebra import addition_table, field_orders
+from kirkman.designs._families.algebra import addition_table
+from kirkman.designs._fields import field_orders
 from kirkman.designs._incidence import Indices
 from kirkman.solvers._finding.groups import random_orders, unit_vectors
 
