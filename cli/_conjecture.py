@@ -39,8 +39,10 @@ def conjecture(
     as_json: AsJson = False,
 ) -> None:
     """Test the guess that every affine plane of order n needs 2n−1 points in a cover."""
+    from kirkman.designs._symmetry.bliss import import_igraph_without_plots
     from kirkman.solvers._conjecture import ORDERS, check_conjecture
 
+    import_igraph_without_plots()
     try:
         with progress_display() as progress:
             findings = check_conjecture(

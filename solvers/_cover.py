@@ -1,14 +1,15 @@
-"""The public call for one best cover."""
+"""The calls for one cover."""
 
 from collections.abc import Hashable, Iterable, Mapping
 from concurrent.futures import Executor
+from dataclasses import replace
 from typing import Any
 
 from kirkman import FilePath, Reporter
 from kirkman._clock import Clock
-from kirkman.designs import Cost, DesignLike, Group
+from kirkman.designs import Cost, Design, DesignLike, Group
 from kirkman.solvers._call import Call
-from kirkman.solvers._problem import PerBlock
+from kirkman.solvers._problem import PerBlock, Points, pose
 from kirkman.solvers._question import ask
 from kirkman.solvers._result import Cover
 from kirkman.solvers._run import Run
@@ -61,3 +62,11 @@ def minimum_cover(
         call.solve()
         call.certify()
     return call.cover()
+
+
+def short_walk(design: Design, required: Points, bound: int, work: int, seed: int) -> Points | None:
+    """A cover below `bound`, if a walk of a fixed length finds one. The clock plays no part."""
+    from kirkman.solvers._heuristic.local_search import Walk
+
+    problem = replace(pose(design), required=required)
+    return Walk(problem, seed).advance(bound, work)

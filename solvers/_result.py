@@ -17,7 +17,7 @@ from kirkman.designs._costs import Cost
 from kirkman.designs._design import html_table, incidence_of
 from kirkman.designs._incidence import Indices
 from kirkman.designs._symmetry.bliss import LeviGraph
-from kirkman.designs._symmetry.groups import _group
+from kirkman.designs._symmetry.groups import sympy_group
 
 if TYPE_CHECKING:
     from sympy.combinatorics import PermutationGroup
@@ -78,7 +78,7 @@ class Cover:
         blocks, seconds = incidence_of(self.design), seconds_allowed(time_limit)
         graph = LeviGraph(blocks.distinct())
         generators = graph.generators(self._flags(), blocks.multiplicities(), seconds)
-        return _group(generators[:, : blocks.point_count])
+        return sympy_group(generators[:, : blocks.point_count])
 
     def stabiliser_order(self, *, time_limit: float | None = None) -> int:
         """The order of the stabiliser, which sympy can take far longer to find."""

@@ -68,7 +68,7 @@ def test_folder_uses_no_private_attribute_of_another(folder):
     own = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
     own |= {node.attr for node in attributes if getattr(node.value, "id", "") in ("self", "cls")}
     private = {node.attr for node in attributes if re.match("_[a-z]", node.attr)}
-    assert private <= own | {"_replace", "_asdict", "_exit"}
+    assert private <= own | {"_replace", "_asdict", "_make", "_exit"}
 
 
 def test_checker_needs_only_the_standard_library():

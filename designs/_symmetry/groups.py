@@ -54,7 +54,7 @@ def automorphism_group(design: DesignLike, *, time_limit: float | None = None) -
     seconds, blocks = seconds_allowed(time_limit), incidence_of(as_design(design))
     graph = LeviGraph(blocks.distinct())
     generators = graph.generators(0, blocks.multiplicities(), seconds)
-    return _group(generators[:, : blocks.point_count])
+    return sympy_group(generators[:, : blocks.point_count])
 
 
 def count_automorphisms(blocks: Incidence, seconds: float = math.inf) -> int:
@@ -125,7 +125,7 @@ def read_generators(path: FilePath, plane: DesignLike) -> PermutationGroup:
     with located(path):
         generators = parse_generators(text, len(plane.points))
         on_blocks(plane._incidence, generators)
-    return _group(generators)
+    return sympy_group(generators)
 
 
 def on_points(design: Design, group: Group) -> Indices:
@@ -200,7 +200,7 @@ def on_blocks(blocks: Incidence, generators: Indices) -> Indices:
     return np.array(rows, dtype=np.intp).reshape(len(rows), len(blocks))
 
 
-def _group(generators: Indices) -> PermutationGroup:
+def sympy_group(generators: Indices) -> PermutationGroup:
     from sympy import combinatorics
 
     rows = generators.tolist() or [list(range(generators.shape[1]))]

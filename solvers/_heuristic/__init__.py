@@ -1,1 +1,1 @@
-"""Small covers by local search."""
+"""Small covers, greedily and by local search."""

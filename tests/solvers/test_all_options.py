@@ -18,6 +18,9 @@ from kirkman import Interrupted, NoCoverError, TimeLimitError
 from kirkman.designs import Design, automorphism_group
 from kirkman.proofs import verify
 from kirkman.solvers import all_minimum_covers, minimum_cover
+from kirkman.solvers._exact import splitting
+from kirkman.solvers._exact.bitset import probing
+from kirkman.solvers._heuristic import descent
 
 pytestmark = pytest.mark.slow
 
@@ -254,10 +257,16 @@ def check_batch(seeds, folder):
 
 
 @pytest.mark.parametrize("first", range(0, INSTANCES, 2 * BATCH))
-def test_as_users_run_it(first, tmp_path):
+def test_as_users_run_it(first, tmp_path, monkeypatch):
+    monkeypatch.setattr(descent, "TRIAL", 10_000)
     check_batch(range(first, first + BATCH), tmp_path / "run")
 
 
 @pytest.mark.parametrize("first", range(BATCH, INSTANCES, 2 * BATCH))
-def test_with_no_heuristic_and_forced_splitting(first, tmp_path, hard):
+def test_with_no_heuristic_and_forced_splitting(first, tmp_path, hard, monkeypatch):
+    if first // BATCH % 4 == 1:
+        # The rules that are kept for large planes.
+        monkeypatch.setattr(probing, "LEAST_POINTS", 0)
+        monkeypatch.setattr(probing, "LEAST_PICKS", 1)
+        monkeypatch.setattr(splitting, "REFILL_ORDER", 2)
     check_batch(range(first, first + BATCH), tmp_path / "run")

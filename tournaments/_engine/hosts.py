@@ -3,8 +3,7 @@
 import numpy as np
 
 from kirkman.solvers import minimum_cover
-from kirkman.solvers._heuristic.local_search import Walk
-from kirkman.solvers._problem import pose
+from kirkman.solvers._cover import short_walk
 from kirkman.tournaments._engine.tables import Flags, Numbers, design_of, seats_of, whereabouts
 
 _MOST_SEATS_FOR_WALK = 200_000
@@ -36,8 +35,8 @@ def few_hosts(tables: Numbers, given: Flags, enough: int, seed: int) -> Flags:
     hosts = greedy_hosts(tables, given)
     if hosts.sum() <= max(enough, int(given.sum())) or tables.size > _MOST_SEATS_FOR_WALK:
         return hosts
-    problem = pose(design_of([tables], range(len(given))), required=np.flatnonzero(given).tolist())
-    fewer = Walk(problem, seed).advance(int(hosts.sum()), min(_WALK, 10_000 * tables.size))
+    design, work = design_of([tables], range(len(given))), min(_WALK, 10_000 * tables.size)
+    fewer = short_walk(design, given, int(hosts.sum()), work, seed)
     return hosts if fewer is None else fewer
 
 
