@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager, suppress
@@ -194,6 +195,9 @@ def _cluster(address: str | None) -> Iterator[Executor | None]:
         raise InputError('--scheduler needs Dask: in the kirkman folder, pip install ".[dask]"')
     from distributed import Client
 
+    # When a cluster dies these log a traceback for each job, where our error says it once.
+    for name in "distributed", "distributed.client", "concurrent.futures", "tornado.application":
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=_SECONDS_TO_CONNECT)
     except (OSError, ValueError) as error:

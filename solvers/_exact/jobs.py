@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Executor, Future
 from contextlib import suppress
+from itertools import count
 from queue import Empty, SimpleQueue
 from threading import Event
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kirkman import KirkmanError
 from kirkman._clock import Clock
@@ -15,6 +16,7 @@ from kirkman.solvers._exact.case import Case, Outcome
 TRIES = 4
 
 _POLL = 0.05
+_POLLS_BETWEEN_PROBES = 100
 _MOST_IN_FLIGHT = 512
 
 Work = Callable[[Case, float], Outcome]
@@ -48,6 +50,7 @@ class Jobs:
         """
         finished: SimpleQueue[Future[Outcome]] = SimpleQueue()
         running: dict[Future[Outcome], Job] = {}
+        idle_polls = count(1)
         try:
             while running or (self._waiting and not stop.is_set()):
                 clock.check()
@@ -58,6 +61,9 @@ class Jobs:
                 try:
                     future = finished.get(timeout=_POLL)
                 except Empty:
+                    if next(idle_polls) % _POLLS_BETWEEN_PROBES == 0:
+                        # Dask can leave futures pending for ever, but a closed client takes no job.
+                        _submit(executor, int).cancel()
                     yield None
                 else:
                     job = running.pop(future, None)
@@ -81,26 +87,30 @@ class Jobs:
         self._failures[job.path] += 1
         if self._failures[job.path] >= TRIES:
             cause = "it gave no outcome" if error is None else repr(error)
-            raise KirkmanError(f"a case failed {TRIES} times, so nothing is proved: {cause}")
+            raise KirkmanError(
+                f"a case failed {TRIES} times, so nothing is proved from here on: {cause}"
+            )
         self._waiting.append(job)
         return None
 
     def replace(self, job: Job, outcome: Outcome) -> None:
         """Put the cases that a job has left in its place."""
         # Each case on a stack is guessed to be as much work as all that lay above it.
-        count = len(outcome.left)
+        left = len(outcome.left)
         parts = [
-            Job((*job.path, place), case, job.share * 0.5 ** (count - place))
+            Job((*job.path, place), case, job.share * 0.5 ** (left - place))
             for place, case in enumerate(outcome.left)
         ]
         self.pending.update((part.path, part) for part in parts)
         del self.pending[job.path]
         self._waiting += parts
-        self.share_done += job.share * 0.5**count
+        self.share_done += job.share * 0.5**left
 
 
-def _submit(executor: Executor, work: Work, case: Case, seconds: float) -> Future[Outcome]:
+def _submit(executor: Executor, work: Callable[..., Any], *arguments: object) -> Future[Any]:
     try:
-        return executor.submit(work, case, seconds)
+        return executor.submit(work, *arguments)
     except Exception as error:  # Each kind of executor has errors of its own.
-        raise KirkmanError(f"the executor takes no jobs, so nothing is proved: {error}") from None
+        raise KirkmanError(
+            f"the executor takes no jobs, so nothing is proved from here on: {error}"
+        ) from None

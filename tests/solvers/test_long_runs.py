@@ -4,6 +4,9 @@ import json
 import os
 import shutil
 import signal
+import subprocess
+import sys
+import time
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from hashlib import sha256
 from itertools import count
@@ -213,3 +216,18 @@ def test_scheduler_option(cluster, kirkman, tmp_path):
         run = kirkman("cover", path, "--method", "search", "--scheduler", address, "--json")
     assert (run.json["size"], run.json["optimal"]) == (13, True)
     assert stream.data
+
+
+def test_lost_scheduler_gives_the_cover_so_far_and_no_traceback(tmp_path):
+    (path := tmp_path / "plane.json").write_text(affine_plane(7).to_json())
+    options = {"host": "127.0.0.1", "dashboard_address": None, "processes": False}
+    with LocalCluster(n_workers=0, protocol="tcp://", **options) as local:
+        command = [sys.executable, "-m", "kirkman", "cover", path, "--method", "search", "--json"]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        process = subprocess.Popen([*command, "--scheduler", local.scheduler_address], **pipes)
+        while not local.scheduler.tasks:
+            assert process.poll() is None
+            time.sleep(0.05)
+    out, err = process.communicate(timeout=90)
+    assert (process.returncode, json.loads(out)["size"]) == (2, 13)
+    assert "Traceback" not in err
