@@ -117,8 +117,8 @@ class Splitter:
         while case := self._propagated(given):
             if ((caps := limited_caps(problem, case, budget)) < case.caps).any():
                 yield ["limit"]
-                given = case._replace(caps=caps)
-                continue
+                if (case := self._propagated(case._replace(caps=caps))) is None:
+                    break
             if too_few_pairs(problem, case, budget):
                 yield ["count"]
                 break
@@ -203,9 +203,12 @@ class Splitter:
     ) -> Subgroup | None:
         """The group of the case, or None if that is trivial or the case is easy.
 
-        The cheaper question goes first: a listed group has its stabilisers at hand.
+        A listed group has its stabilisers at hand, so it is asked first; and if it is known to
+        keep the case, one more split costs less than a trial.
         """
-        if group.order and not keeps:
+        if group.order and keeps:
+            return None if group.is_trivial else group
+        if group.order:
             group, keeps = group.stabiliser(case), True
         if group.is_trivial or self._is_easy(case):
             return None

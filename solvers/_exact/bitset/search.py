@@ -27,8 +27,8 @@ MAX_CASES = 100_000
 SLICE = 0.5
 # About the cost of finding a stabiliser, which splitting the case would need.
 EASY_STEPS = 4000
-# So many times as much is about the cost of listing the cases of a further full block.
-HARD = 25
+# If a small part of a case takes so many times as much, a further full block is worth its cases.
+HARD = 20
 # A first call of the kernel reads at most about so many words. Later ones double in length until
 # they take so many seconds, so that a job soon sees the clock and its signal to stop.
 WORK_PER_CALL = 10_000_000
@@ -74,8 +74,23 @@ class Search:
             partial(self._ends_within, EASY_STEPS, budget),
             MAX_CASES,
             nested=self._every,
-            is_hard=lambda case: not self._ends_within(HARD * EASY_STEPS, budget, case),
+            is_hard=partial(self._is_hard, budget),
         ).split()
+
+    def _is_hard(self, budget: int, case: Case) -> bool:
+        """Whether even its first case two splits down, a small part of the whole, is not easy."""
+        problem = self._run.problem
+        if (start := _start(problem, case, budget, log=False)) is None:
+            return False
+        level, found = 0, False
+        for _ in range(problem.point_count):
+            level, _, found = explore(*start, level, budget, 1, 0)
+            if found or not 0 <= level < 2:
+                break
+        if found or level < 0:
+            return False
+        part = case_at(problem, start.stack, level, case.caps)
+        return not self._ends_within(HARD * EASY_STEPS, budget, part)
 
     def _ends_within(self, steps: int, budget: int, case: Case) -> bool:
         problem = self._run.problem
