@@ -1,28 +1,41 @@
-"""Estimate what the search would cost on AG(2,13), from a sample of its cases.
+"""Estimate what the search would cost on AG(2,13) or another plane, from a sample of its cases.
 
     python benchmarks/order13.py [ORDER...]
+    python benchmarks/order13.py --plane FILE --line LINE --budget BUDGET
 
-A probe works on a random case for a moment, picks one of the cases left, and goes on, weighting
+A walk works on a random case for a moment, picks one of the cases left, and goes on, weighting
 its time by the odds of its picks (Knuth's estimator). Order 11, whose true cost is known, is the
-check on the method.
+check on the method. With the first release in PYTHONPATH, the estimate is for that.
 """
 
+import argparse
 import random
 import statistics
-import sys
 import time
+from pathlib import Path
 
-from kirkman._clock import Clock
-from kirkman.designs import affine_plane
-from kirkman.solvers._exact.bitset.search import Search, search_case
-from kirkman.solvers._exact.exhaust import split
+import kirkman
+from kirkman.designs import affine_plane, read_design, remove_line
 from kirkman.solvers._problem import pose
 from kirkman.solvers._run import Run
 
-PROBES = 1500
+if Path(kirkman.__file__).with_name("solvers").joinpath("_exact").is_dir():
+    from kirkman._clock import Clock
+    from kirkman.solvers._exact.bitset.search import Search, search_case
+    from kirkman.solvers._exact.case import Case
+
+    def cases_of(run, budget):
+        return [part for part in Search(run).split(budget) if isinstance(part, Case)]
+else:
+    from kirkman.solvers._exhaust import split
+    from kirkman.solvers._run import Clock
+    from kirkman.solvers._search import Search, search_case
+
+    def cases_of(run, budget):
+        return [job.case for job in split(run, Search(run), budget)]
 
 
-def probe(problem, budget, cases, rng):
+def walk(problem, budget, cases, rng):
     total, weight, case = 0, len(cases), rng.choice(cases)
     while True:
         start = time.process_time()
@@ -36,16 +49,26 @@ def probe(problem, budget, cases, rng):
         weight, case = weight * sum(odds) / odds[place], left[place]
 
 
-def estimate(order):
-    problem, budget, rng = pose(affine_plane(order)), 2 * order - 2, random.Random(0)
-    run = Run(problem, Clock(None), 0, None)
-    cases = [job.case for job in split(run, Search(run), budget)]
-    seconds = [probe(problem, budget, cases, rng) for _ in range(PROBES)]
-    error = statistics.stdev(seconds) / PROBES**0.5
-    print(f"| AG(2,{order}) | {len(cases):,} | {statistics.mean(seconds):,.0f} | {error:,.0f} |")
+def estimate(name, plane, budget, walks):
+    problem, rng = pose(plane), random.Random(0)
+    cases = cases_of(Run(problem, Clock(None), 0, None), budget)
+    seconds = [walk(problem, budget, cases, rng) for _ in range(walks)]
+    error = statistics.stdev(seconds) / walks**0.5
+    print(f"| {name} | {len(cases):,} | {statistics.mean(seconds):,.0f} | {error:,.0f} |")
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("orders", nargs="*", type=int, default=[11, 13])
+    parser.add_argument("--plane", help="a projective plane in Moorhouse's format")
+    parser.add_argument("--line", type=int, default=0, help="the line to remove from it")
+    parser.add_argument("--budget", type=int, default=24, help="the size to refute in it")
+    parser.add_argument("--walks", type=int, default=1000)
+    asked = parser.parse_args()
     print("| plane | cases | estimated core-seconds | standard error |\n|---|--:|--:|--:|")
-    for order in sys.argv[1:] or (11, 13):
-        estimate(int(order))
+    if asked.plane:
+        plane = remove_line(read_design(asked.plane, "moorhouse"), asked.line)
+        estimate(f"within {asked.budget}", plane, asked.budget, asked.walks)
+    else:
+        for order in asked.orders:
+            estimate(f"AG(2,{order})", affine_plane(order), 2 * order - 2, asked.walks)

@@ -3,10 +3,11 @@
     python benchmarks/proving.py planes
     python benchmarks/proving.py files FOLDER
     python benchmarks/proving.py commands
+    python benchmarks/proving.py release FOLDER
 
 Times leave out imports and compiling, on both sides; `commands` measures those. Planes are
 shuffled first. FOLDER holds PACE files (*.hgr), OR-Library files (scp*) and Steiner triple
-files (stn*).
+files (stn*). For `release`, which times the search on AG(2,11), it holds an installed release.
 """
 
 import argparse
@@ -24,6 +25,19 @@ from kirkman.designs import Design, affine_plane, read_design
 from kirkman.solvers import minimum_cover
 
 PLANES = [(7, "field"), (8, "field"), (9, "field"), (9, "hall-ordinary"), (11, "field")]
+
+
+# The first call compiles what the second needs.
+ORDER_11 = """
+import time
+from kirkman.designs import affine_plane
+from kirkman.solvers import minimum_cover
+minimum_cover(affine_plane(11), method="search", time_limit=1)
+wall, cpu = time.perf_counter(), time.process_time()
+cover = minimum_cover(affine_plane(11), method="search")
+assert cover.cost == cover.lower_bound == 21
+print(time.perf_counter() - wall, time.process_time() - cpu)
+"""
 
 
 def row(*cells):
@@ -87,9 +101,19 @@ def commands():
             row(f"`kirkman {command}`{note}", seconds, usage.ru_maxrss // 1024)
 
 
+def beside_release(folder):
+    row("AG(2,11) by `search`", "seconds", "core-seconds")
+    print("|---|--:|--:|")
+    for name, path in ("the release", {"PYTHONPATH": str(folder.resolve())}), ("now", {}):
+        output = subprocess.check_output(
+            [sys.executable, "-P", "-c", ORDER_11], env=os.environ | path
+        )
+        row(name, *(f"{float(seconds):.1f}" for seconds in output.split()))
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("part", choices=["planes", "files", "commands"])
+    parser.add_argument("part", choices=["planes", "files", "commands", "release"])
     parser.add_argument("folder", nargs="?", type=Path, default=Path())
     parser.add_argument("--cap", type=float, default=60, help="seconds for each solver")
     asked = parser.parse_args()
@@ -97,5 +121,7 @@ if __name__ == "__main__":
         compare(planes(), ["search", "cp-sat"], asked.cap)
     elif asked.part == "files":
         compare(files(asked.folder), ["auto"], asked.cap)
+    elif asked.part == "release":
+        beside_release(asked.folder)
     else:
         commands()

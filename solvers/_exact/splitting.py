@@ -21,7 +21,7 @@ MAX_FILLED_BLOCK = 62
 # Filling further blocks makes thousands of cases, unless a group merges most of them: one of this
 # order, and with no more subsets of a block than so many for each of its elements.
 REFILL_ORDER = 16
-SUBSETS_PER_ELEMENT = 3
+SUBSETS_PER_ELEMENT = 5
 SMALL_ORDER = 32
 
 IsEasy = Callable[[Case], bool]
@@ -137,7 +137,7 @@ class Splitter:
             if not goes_on or not 0 < _ways_to_fill(problem, case, block) <= most:
                 yield from self._by_orbits(case, group)
                 return
-            yield from self._fill(case, group, block)
+            yield from self._fill(case, group, block, is_first)
             given = case._replace(caps=case.caps - (orbit == orbit[block]))
         yield ["closed"]
 
@@ -145,7 +145,9 @@ class Splitter:
         group.list_if_small()
         return (group.order is None or group.order >= REFILL_ORDER) and self._is_hard(case)
 
-    def _fill(self, case: Case, group: Subgroup, block: int) -> Iterator[Step | Case]:
+    def _fill(
+        self, case: Case, group: Subgroup, block: int, is_first: bool
+    ) -> Iterator[Step | Case]:
         """The cases in which the block is at its cap."""
         members = np.sort(self._problem.blocks[block])
         held, free = members[case.chosen[members]].tolist(), members[case.free[members]]
@@ -156,7 +158,11 @@ class Splitter:
         yield ["fill", block, listed, self._on_points(fixing), self._on_points(group)]
         for subset in subsets:
             filled = case.fix(subset, set(free.tolist()) - set(subset))
-            yield from self._by_fullest_block(filled, fixing)
+            # Most cases of a further block are too small to be worth more thought.
+            if not is_first and fixing.order and fixing.stabiliser(filled).is_trivial:
+                yield self._counted(filled)
+            else:
+                yield from self._by_fullest_block(filled, fixing)
 
     def _by_orbits(self, first: Case, group: Subgroup) -> Iterator[Step | Case]:
         """Orbital branching: one point of an orbit is on the rarer side, or none of them is."""

@@ -1,13 +1,14 @@
 """The compiled exhaustive search for a cover within a budget.
 
 Each level of the stack is a case still to refute. The top one is narrowed by the rules, and then
-split on a point. numba renews its cache when this file changes, but not when only a rule does.
+split on a point. Compiled code is renewed when this file changes, but not when only a rule does.
 """
 
 from kirkman._compiling import compiled_in_place, inlined
 from kirkman.solvers._exact.bitset.lanes import above, first_bit, greatest, load
 from kirkman.solvers._exact.bitset.log import CLOSED, FOUND, PENCIL, SPLIT, note
-from kirkman.solvers._exact.bitset.probing import Probes, hand_down, probing_rule, waiting_point
+from kirkman.solvers._exact.bitset.probes import Probes
+from kirkman.solvers._exact.bitset.probing import hand_down, probing_rule, waiting_point
 from kirkman.solvers._exact.bitset.rules import (
     NARROWED,
     NO_POINT,

@@ -5,17 +5,11 @@ demand is the sum of each weight times what its block lacks. The loads of the pi
 the demand. For any price they add up to at most the price for each pick, plus all that loads
 exceed it by. That is the certificate's step "packing", with the price as its denominator.
 
-A probe supposes that one more point is chosen, and looks for weights that refute this, by a few
-rounds of Chambolle and Pock's primal-dual method: each point has a share in a fractional cover,
-shares move towards heavy loads, and weights towards the blocks that the shares leave short. Each
-probe has a lane. One that fails hands its weights and shares to the case that chooses its point.
-
-Only the test of the weights must be exact, and the rest may round or wrap. A weight is at most
-32,767 over the degree, so 16 bits hold a load, and a weight times a lack, as no block is larger
-than the degree. 32 bits hold a sum of those, or of prices, over the 10,000 points at most.
+A probe supposes that one more point is chosen, and looks for weights that refute this. Each probe
+has a lane. One that fails hands its weights and shares to the case that chooses its point.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -26,18 +20,13 @@ from kirkman.solvers._exact.bitset.lanes import (
     above,
     first_bit,
     in_lane,
-    larger,
     load,
     minus,
     narrow,
-    only_where,
     plus,
-    product,
     repeated,
     scaled,
-    smaller,
     store,
-    wide,
 )
 from kirkman.solvers._exact.bitset.log import (
     BLOCK,
@@ -48,55 +37,24 @@ from kirkman.solvers._exact.bitset.log import (
     WEIGHT,
     note,
 )
+from kirkman.solvers._exact.bitset.probes import (
+    Probes,
+    fit_threshold,
+    move_shares,
+    move_weights,
+    settle_weights,
+)
 from kirkman.solvers._exact.bitset.rules import NARROWED, NO_POINT, REFUTED
 from kirkman.solvers._exact.bitset.stack import Stack, Tables, exclude, is_free, lack
 from kirkman.solvers._problem import Problem
 
-# With fewer points or picks, the counting rules alone are faster.
+# With fewer points, the counting rules alone are done before this would be compiled.
 LEAST_POINTS = 100
+# With fewer picks they are faster.
 LEAST_PICKS = 5
 # With more blocks through a point, 16 bits leave the weights too coarse.
 MOST_DEGREE = 64
-ROUNDS = 14
-
-_MOST_LOAD = 2**15 - 1
-_HALF = ONE // 2 - 1
-# The price is this far from the load that earns a share to the heaviest load.
-_MARKUP = 2 * ONE // 5
-
-
-class Probes(NamedTuple):
-    """What probing needs beside the stack."""
-
-    blocks: Any
-    """The points of each block."""
-    most_weight: int
-    """The mean weight is kept near a quarter of this, and a whole share is a half."""
-    stride: int
-    """The fraction of a block's shortfall by which its weight moves."""
-    least_picks: int
-    rounds: int
-
-    candidates: Any
-    """For each level and lane, the point of a failed probe that awaits its turn, or NO_POINT."""
-    kept_weights: Any
-    kept_shares: Any
-    """For each level, a row for each lane's failed probe, and a last row for the case itself."""
-
-    open_blocks: Any
-    free_points: Any
-    case_loads: Any
-    promise: Any
-    """For each point, a guess at the work of refuting its choice."""
-
-    weights: Any
-    lacks: Any
-    loads: Any
-    shares: Any
-    ahead: Any
-    """The shares, carried half a move further."""
-    most_share: Any
-    """A whole share where the point is free, and else 0."""
+_ROUNDS = 16
 
 
 def suits_probing(problem: Problem, budget: int) -> bool:
@@ -104,48 +62,6 @@ def suits_probing(problem: Problem, budget: int) -> bool:
         return False
     assert problem.balance is not None
     return problem.balance.meetings < problem.balance.degree <= MOST_DEGREE
-
-
-def probes_for(problem: Problem, stack: Stack, budget: int) -> Probes:
-    """Probes that start from equal weights and equal shares."""
-    assert problem.balance is not None and problem.blocks.table is not None
-    degree, meetings = problem.balance
-    points, blocks, depth = problem.point_count, len(problem.blocks), len(stack.cost)
-    most_weight = _MOST_LOAD // degree
-    kept_weights, kept_shares = (
-        np.zeros((depth, PROBES + 1, count), dtype=np.int16) for count in (blocks, points)
-    )
-    kept_weights[0, PROBES] = most_weight // 4
-    kept_shares[0, PROBES] = most_weight // 2 * max(0, budget - stack.cost[0]) // points
-    return Probes(
-        blocks=problem.blocks.table.astype(np.uint16),
-        most_weight=most_weight,
-        # The longest that is stable: off the constant vectors, the incidence matrix of a 2-design
-        # stretches by the root of degree − meetings.
-        stride=min(_HALF, 2 * ONE // (degree - meetings)),
-        least_picks=LEAST_PICKS,
-        rounds=ROUNDS,
-        candidates=np.full((depth, PROBES), NO_POINT),
-        kept_weights=kept_weights,
-        kept_shares=kept_shares,
-        open_blocks=np.empty(blocks, dtype=np.uint64),
-        free_points=np.empty(points, dtype=np.uint64),
-        case_loads=np.empty(points, dtype=np.int16),
-        promise=np.empty(points, dtype=np.float32),
-        weights=_aligned_lanes(blocks),
-        lacks=_aligned_lanes(blocks),
-        loads=_aligned_lanes(points),
-        shares=_aligned_lanes(points),
-        ahead=_aligned_lanes(points),
-        most_share=_aligned_lanes(points),
-    )
-
-
-def _aligned_lanes(rows: int) -> Any:
-    """A table in which no row straddles two lines of the processor's cache."""
-    numbers = np.zeros((rows + 1) * PROBES, dtype=np.int16)
-    start = -numbers.ctypes.data // numbers.itemsize % PROBES
-    return numbers[start : start + rows * PROBES].reshape(rows, PROBES)
 
 
 @inlined
@@ -191,7 +107,7 @@ def _note_weights(log: Any, blocks: Any, weights: Any, price: int) -> None:
         note(log, PACKING, 0)
         for block in blocks:
             if weights[block]:
-                note(log, BLOCK, np.int64(block))
+                note(log, BLOCK, block)
                 note(log, WEIGHT, weights[block])
         note(log, DENOMINATOR, price)
 
@@ -223,7 +139,7 @@ def weight_rule(t: Tables, s: Stack, p: Probes, level: int, picks: int, blocks: 
     slack = 0
     for block in blocks:
         weight = weights[block]
-        slack -= weight * lack(t, s, level, np.int64(block))
+        slack -= weight * lack(t, s, level, block)
         for place in range(p.blocks.shape[1]):
             loads[p.blocks[block, place]] += weight
     for point in range(len(loads)):
@@ -259,9 +175,9 @@ def _easiest_block(t: Tables, s: Stack, p: Probes, level: int, blocks: Any) -> i
         promise = np.float32(0)
         for place in range(p.blocks.shape[1]):
             promise += p.promise[p.blocks[block, place]]
-        work = promise / lack(t, s, level, np.int64(block))
+        work = promise / lack(t, s, level, block)
         if work < least_work:
-            easiest, least_work = int(np.int64(block)), work
+            easiest, least_work = block, work
     return easiest
 
 
@@ -289,7 +205,7 @@ def _start_probes(t: Tables, s: Stack, p: Probes, level: int, count: int, blocks
     """Copy the case to each lane, and choose its candidate there. Gives the sum of lacks²."""
     demand = squares = 0
     for block in blocks:
-        lacked = lack(t, s, level, np.int64(block))
+        lacked = lack(t, s, level, block)
         demand += p.kept_weights[level, PROBES, block] * lacked
         squares += lacked * lacked
         store(p.lacks, block, lacked)
@@ -299,7 +215,7 @@ def _start_probes(t: Tables, s: Stack, p: Probes, level: int, count: int, blocks
         store(p.weights, block, np.int64(weight))
     for point in range(len(p.shares)):
         store(p.shares, point, np.int64(p.kept_shares[level, PROBES, point]))
-        store(p.most_share, point, is_free(s, level, point) * (p.most_weight // 2))
+        store(p.most_share, point, is_free(s, level, point) * p.whole_share)
         store(p.ahead, point, 0)
         store(p.loads, point, 0)
     for lane in range(count):
@@ -319,78 +235,17 @@ def _start_probes(t: Tables, s: Stack, p: Probes, level: int, count: int, blocks
 
 
 @inlined
-def _settle_weights(p: Probes, blocks: Any, lift: Any) -> Any:
-    """Add `lift` times its lack to each weight, add the weights to the loads; give the demand."""
-    demand = wide(repeated(0))
-    for block in blocks:
-        lacked = load(p.lacks, block)
-        weight = only_where(plus(load(p.weights, block), product(lift, lacked)), lacked)
-        weight = smaller(larger(weight, 0), p.most_weight)
-        store(p.weights, block, weight)
-        demand = plus(demand, wide(product(weight, lacked)))
-        for place in range(p.blocks.shape[1]):
-            point = np.int64(p.blocks[block, place])
-            store(p.loads, point, plus(load(p.loads, point), weight))
-    return demand
-
-
-@inlined
-def _fit_threshold(p: Probes, points: Any, picks: int, threshold: Any) -> tuple[Any, Any]:
-    """The load above which shares grow, so that they add up to about the picks; and a price."""
-    total, heaviest = wide(repeated(0)), repeated(0)
-    for point in points:
-        carried = only_where(load(p.loads, point), load(p.most_share, point))
-        store(p.loads, point, carried)
-        heaviest = larger(heaviest, carried)
-        share = larger(plus(load(p.shares, point), minus(carried, threshold)), 0)
-        total = plus(total, wide(share))
-    surplus = minus(total, picks * (p.most_weight // 2))
-    threshold = plus(threshold, narrow(scaled(surplus, 3 * ONE // (2 * len(points)))))
-    return threshold, larger(plus(threshold, scaled(minus(heaviest, threshold), _MARKUP)), 1)
-
-
-@inlined
-def _move_shares(p: Probes, points: Any, picks: int, threshold: Any, price: Any) -> Any:
-    """Use up the loads to move the shares. Gives the most that the picks could carry."""
-    supply = product(wide(price), picks)
-    for point in points:
-        carried, old = load(p.loads, point), load(p.shares, point)
-        supply = plus(supply, wide(larger(minus(carried, price), 0)))
-        share = larger(plus(old, minus(carried, threshold)), 0)
-        share = smaller(share, load(p.most_share, point))
-        store(p.shares, point, share)
-        store(p.ahead, point, plus(share, scaled(minus(share, old), _HALF)))
-        store(p.loads, point, 0)
-    return supply
-
-
-@inlined
-def _move_weights(p: Probes, blocks: Any, lift: Any) -> Any:
-    """Lower each weight by the shares in its block, against the lift. Gives about the demand."""
-    demand = wide(repeated(0))
-    for block in blocks:
-        served, lacked = repeated(0), load(p.lacks, block)
-        for place in range(p.blocks.shape[1]):
-            served = plus(served, load(p.ahead, np.int64(p.blocks[block, place])))
-        change = minus(product(lift, lacked), scaled(served, p.stride))
-        weight = plus(load(p.weights, block), change)
-        store(p.weights, block, weight)
-        demand = plus(demand, wide(product(weight, lacked)))
-    return demand
-
-
-@inlined
 def _probe(t: Tables, s: Stack, p: Probes, level: int, picks: int, count: int, blocks: Any) -> int:
     """Exclude each candidate after which `picks` more cannot do. Gives the lanes that failed."""
     points = p.free_points[: _list_members(s.free[level], p.free_points)]
     per_square = ONE // _start_probes(t, s, p, level, count, blocks)
     undecided = (1 << count) - 1
-    wanted = demand = _settle_weights(p, blocks, repeated(0))
+    wanted = demand = settle_weights(p, blocks, repeated(0))
     threshold = narrow(scaled(demand, ONE // max(picks, 1)))
-    lift = scaled(repeated(p.most_weight // 2), p.stride)
-    for rounds_left in range(p.rounds, -1, -1):
-        threshold, price = _fit_threshold(p, points, picks, threshold)
-        refuted = above(demand, _move_shares(p, points, picks, threshold, price)) & undecided
+    lift = scaled(repeated(p.whole_share), p.stride)
+    for rounds_left in range(_ROUNDS, -1, -1):
+        threshold, price = fit_threshold(p, points, picks, threshold)
+        refuted = above(demand, move_shares(p, points, picks, threshold, price)) & undecided
         undecided &= ~refuted
         while refuted:
             lane = first_bit(refuted)
@@ -404,9 +259,9 @@ def _probe(t: Tables, s: Stack, p: Probes, level: int, picks: int, count: int, b
         if not undecided or not rounds_left:
             break
         # The lift keeps the demand, and so the scale of the weights, as it was at the start.
-        extra = narrow(scaled(minus(wanted, _move_weights(p, blocks, lift)), per_square))
+        extra = narrow(scaled(minus(wanted, move_weights(p, blocks, lift)), per_square))
         lift = plus(lift, extra)
-        demand = _settle_weights(p, blocks, extra)
+        demand = settle_weights(p, blocks, extra)
     return undecided
 
 

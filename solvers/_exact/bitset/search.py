@@ -7,10 +7,11 @@ from threading import Event
 from typing import NamedTuple
 
 from kirkman import InputError
+from kirkman.solvers._exact.bitset import probing
 from kirkman.solvers._exact.bitset.kernel import explore
 from kirkman.solvers._exact.bitset.lanes import PROBES
 from kirkman.solvers._exact.bitset.log import as_json
-from kirkman.solvers._exact.bitset.probing import Probes, probes_for, suits_probing
+from kirkman.solvers._exact.bitset.probes import Probes, probes_for
 from kirkman.solvers._exact.bitset.stack import Stack, Tables, case_at, stack_of, tables_of
 from kirkman.solvers._exact.case import Case, Outcome, Step, encoded, propagate, whole
 from kirkman.solvers._exact.jobs import Work
@@ -28,13 +29,14 @@ SLICE = 0.5
 # About the cost of finding a stabiliser, which splitting the case would need.
 EASY_STEPS = 4000
 # If a small part of a case takes so many times as much, a further full block is worth its cases.
-HARD = 20
+HARD = 15
+_SPLITS_DOWN = 3
 # A first call of the kernel reads at most about so many words. Later ones double in length until
 # they take so many seconds, so that a job soon sees the clock and its signal to stop.
 WORK_PER_CALL = 10_000_000
 _CALL_SECONDS = 0.01
 # A trial of a case by the splitter takes at most so many first calls.
-_LONGEST_TRIAL = 20
+_LONGEST_TRIAL = 40
 _STEPS_PER_PROBE = 16
 
 
@@ -78,14 +80,14 @@ class Search:
         ).split()
 
     def _is_hard(self, budget: int, case: Case) -> bool:
-        """Whether even its first case two splits down, a small part of the whole, is not easy."""
+        """Whether even its first case some splits down, a small part of the whole, is not easy."""
         problem = self._run.problem
         if (start := _start(problem, case, budget, log=False)) is None:
             return False
         level, found = 0, False
         for _ in range(problem.point_count):
             level, _, found = explore(*start, level, budget, 1, 0)
-            if found or not 0 <= level < 2:
+            if found or not 0 <= level < _SPLITS_DOWN:
                 break
         if found or level < 0:
             return False
@@ -158,12 +160,12 @@ def _start(problem: Problem, given: Case, budget: int, log: bool) -> _Start | No
     """The kernel's arrays for a case, or None if a single block refutes it."""
     if (case := propagate(problem, given)) is None:
         return None
-    probing = suits_probing(problem, budget)
+    probed = probing.suits_probing(problem, budget)
     # One step may log two rules for each point, and weigh the blocks for itself and each probe.
-    weighings = 1 + PROBES if probing else 1
+    weighings = 1 + PROBES if probed else 1
     in_a_step = 2 * problem.point_count + weighings * (2 * len(problem.blocks) + 4) + 8
     stack = stack_of(problem, case, budget, MAX_LOG + in_a_step if log else 0)
-    probes = probes_for(problem, stack, budget) if probing else None
+    probes = probes_for(problem, stack, budget, probing.LEAST_PICKS) if probed else None
     return _Start(tables_of(problem), stack, probes)
 
 
