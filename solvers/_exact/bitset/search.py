@@ -170,5 +170,5 @@ def _start(problem: Problem, given: Case, budget: int, log: bool) -> _Start | No
 
 
 def _steps_per_call(problem: Problem) -> int:
-    words = len(problem.blocks.members) + problem.point_count
+    words = len(problem.blocks.members) + problem.point_count * len(problem.blocks) // 32
     return max(10, WORK_PER_CALL // max(words, 1000))
