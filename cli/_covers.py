@@ -159,8 +159,8 @@ def _describe(best: Cover, stabiliser_order: int | None) -> None:
     say(f"{cover_summary(best)}: {listed(best.points)}")
     side = "lower" if best.upper_bound is None else "upper"
     say(f"The {side} bound rests on {best.reason}. It took {best.seconds:.2f} s.")
-    if meetings := [f"{blocks:,} in {held}" for held, blocks in best.intersections.items()]:
-        say(f"Blocks that it meets in so many points: {', '.join(meetings)}.")
+    if meetings := [f"{blocks:,} with {held}" for held, blocks in best.intersections.items()]:
+        say(f"Blocks, by its points in them: {', '.join(meetings)}.")
     if stabiliser_order is not None:
         say(f"Its stabiliser has order {digits(stabiliser_order, commas=True)}.")
     if best.proof:
