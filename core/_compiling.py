@@ -1,7 +1,8 @@
 """Compiling hot loops with numba: cached on disk, free of the GIL, announced and timed."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -29,6 +30,22 @@ def _kernel(function: Function, **options: bool) -> Any:
     from kirkman._numba import Kernel  # numba is slow to import, and the clock needs this module.
 
     return Kernel(function, targetoptions={"nopython": True, "error_model": "numpy", **options})
+
+
+@contextmanager
+def jit_switched_on() -> Iterator[None]:
+    """Set NUMBA_DISABLE_JIT aside for a while."""
+    from numba.core import config
+    from numba.core.compiler_lock import global_compiler_lock
+
+    with global_compiler_lock:
+        # numba rereads a changed environment when it compiles, which would undo this.
+        config.reload_config()
+        disabled, config.DISABLE_JIT = config.DISABLE_JIT, 0
+        try:
+            yield
+        finally:
+            config.DISABLE_JIT = disabled
 
 
 class _Stopwatch:

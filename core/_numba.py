@@ -4,36 +4,22 @@ import inspect
 import logging
 import pickle
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core import config, event
+from numba.core import event
 from numba.core.caching import FunctionCache
-from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 from numba.core.serialize import dumps
 
 from kirkman import __version__
-from kirkman._compiling import STOPWATCH
+from kirkman._compiling import STOPWATCH, jit_switched_on
 
 _NOT_KEPT = "Compiled code cannot be saved; set NUMBA_CACHE_DIR to a writable folder with room."
-
-
-@contextmanager
-def jit_switched_on() -> Iterator[None]:
-    """Set NUMBA_DISABLE_JIT aside for a while."""
-    with global_compiler_lock:
-        # numba rereads a changed environment when it compiles, which would undo this.
-        config.reload_config()
-        disabled, config.DISABLE_JIT = config.DISABLE_JIT, 0
-        try:
-            yield
-        finally:
-            config.DISABLE_JIT = disabled
 
 
 class Kernel(CPUDispatcher):  # type: ignore[misc]

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from kirkman._compiling import jit_switched_on
 from kirkman.designs._incidence import Indices
 
 
@@ -112,8 +113,6 @@ def _tables(powers: Indices) -> Field:
 @cache
 def import_galois() -> Any:
     """galois, whose plain import fails if numba is switched off, or cannot use its cache."""
-    from kirkman._numba import jit_switched_on
-
     with jit_switched_on():
         try:
             return import_module("galois")

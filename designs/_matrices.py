@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from kirkman import InputError
 from kirkman._arguments import shown, whole_number
+from kirkman._compiling import jit_switched_on
 from kirkman.designs._fields import import_galois
 from kirkman.designs._incidence import Incidence
 
@@ -51,8 +52,6 @@ def p_rank(blocks: Incidence, prime: int) -> int:
             f"the rank of a {short:,} × {long:,} matrix is past the limit of "
             f"{MAX_ELIMINATION:,} steps"
         )
-    from kirkman._numba import jit_switched_on
-
     galois = import_galois()
     if not galois.is_prime(prime):
         raise InputError(f"the p-rank needs a prime, not {prime}")
