@@ -9,9 +9,14 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn, cast
 import typer
 
 from kirkman import InputError, Interrupted, NoDesignError, UnknownDesignError
-from kirkman._arguments import whole_number
-from kirkman._digits import digits
-from kirkman._files import check_distinct, check_writable, located, make_folder
+from kirkman._internal import (
+    check_distinct,
+    check_writable,
+    digits,
+    located,
+    make_folder,
+    whole_number,
+)
 from kirkman.cli._app import FAILED, INTERRUPTED, NEGATIVE_VERDICT, AsJson, Seed, app
 from kirkman.cli._groups import permutation
 from kirkman.cli._problem import DesignFile, Format, load_design
@@ -57,8 +62,7 @@ def design(
     as_json: AsJson = False,
 ) -> None:
     """Build or find a block design. Exits with 1 if there is none, and 2 if we cannot tell."""
-    from kirkman.designs._formats.writing import output_format
-    from kirkman.designs._symmetry.bliss import import_igraph_without_plots
+    from kirkman.designs._internal import import_igraph_without_plots, output_format
 
     options: dict[str, Any] = {"strength": strength, "resolvable": resolvable}
     if group:
@@ -77,7 +81,7 @@ def design(
 
 
 def _generators(v: int, group: list[str]) -> list[dict[Hashable, Hashable]]:
-    from kirkman.solvers._finding.calls import MAX_POINTS
+    from kirkman.solvers._internal import MAX_POINTS
 
     points = range(whole_number("the number of points, with --group,", v, 1, MAX_POINTS))
     with located(f"--group, on the points 0 to {v - 1}"):
@@ -87,7 +91,7 @@ def _generators(v: int, group: list[str]) -> list[dict[Hashable, Hashable]]:
 def _find(
     numbers: tuple[int, int, int], options: dict[str, Any], output: Path | None, as_json: bool
 ) -> None:
-    from kirkman.designs._design import summary_of
+    from kirkman.designs._internal import summary_of
     from kirkman.solvers import NoDesignWithGroupError, find_design
 
     try:
@@ -134,7 +138,7 @@ def _write(found: Design, output: Path, shown: bool) -> None:
 
 
 def _print_blocks(found: Design) -> None:
-    from kirkman.designs._formats.writing import design_lines
+    from kirkman.designs._internal import design_lines
 
     for line in design_lines(found, "text"):
         print(plain(line), end="")
@@ -195,8 +199,7 @@ def describe(
 ) -> None:
     """Give the parameters of a design, the order of its group, and its rounds."""
     from kirkman.designs import write_design
-    from kirkman.designs._formats.writing import output_format
-    from kirkman.designs._symmetry.bliss import import_igraph_without_plots
+    from kirkman.designs._internal import import_igraph_without_plots, output_format
     from kirkman.solvers import describe
 
     check_distinct(file, output)

@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from kirkman import InputError
-from kirkman._arguments import shown
-from kirkman._files import read_text
+from kirkman._internal import read_text, shown
 
 _EACH = "For each block its own: 1,2,1 or @FILE."
 

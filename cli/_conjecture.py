@@ -39,8 +39,9 @@ def conjecture(
     as_json: AsJson = False,
 ) -> None:
     """Test the guess that every affine plane of order n needs 2n−1 points in a cover."""
-    from kirkman.designs._symmetry.bliss import import_igraph_without_plots
-    from kirkman.solvers._conjecture import ORDERS, check_conjecture
+    from kirkman.designs._internal import import_igraph_without_plots
+    from kirkman.solvers import check_conjecture
+    from kirkman.solvers._internal import ORDERS
 
     import_igraph_without_plots()
     try:

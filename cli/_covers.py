@@ -13,8 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kirkman import InputError, Interrupted, KirkmanError, NoCoverError
-from kirkman._digits import digits
-from kirkman._files import check_distinct
+from kirkman._internal import check_distinct, digits
 from kirkman.cli._app import INTERRUPTED, AsJson, Plot, Seed, TimeLimit, app
 from kirkman.cli._bounds import Cap, Times, per_block
 from kirkman.cli._groups import permutation
@@ -148,13 +147,13 @@ def _present(
                 _describe_classes(result)
     if plot:
         from kirkman.plots import plot_cover
-        from kirkman.plots._figure import save_figure
+        from kirkman.plots._internal import save_figure
 
         save_figure(plot_cover(best), plot)
 
 
 def _describe(best: Cover, stabiliser_order: int | None) -> None:
-    from kirkman.solvers._result import cover_summary
+    from kirkman.solvers._internal import cover_summary
 
     say(f"{cover_summary(best)}: {listed(best.points)}")
     side = "lower" if best.upper_bound is None else "upper"
@@ -168,7 +167,7 @@ def _describe(best: Cover, stabiliser_order: int | None) -> None:
 
 
 def _describe_classes(census: Census) -> None:
-    from kirkman.solvers._census import census_summary
+    from kirkman.solvers._internal import census_summary
 
     say(f"Found {census_summary(census)}.")
     for found in census.classes[:_CLASSES_SHOWN]:
@@ -179,8 +178,7 @@ def _describe_classes(census: Census) -> None:
 
 
 def _check_picture(design: Design, plot: Path) -> None:
-    from kirkman.plots._cover import check_drawable
-    from kirkman.plots._figure import picture_format
+    from kirkman.plots._internal import check_drawable, picture_format
 
     picture_format(plot)
     check_drawable(design)

@@ -12,8 +12,7 @@ import typer
 from rich.table import Table
 
 from kirkman import InputError, NoDesignError, Progress
-from kirkman._digits import digits
-from kirkman._files import check_distinct, check_writable, located, make_folder
+from kirkman._internal import check_distinct, check_writable, digits, located, make_folder
 from kirkman.cli._app import NEGATIVE_VERDICT, AsJson, Plot, app
 from kirkman.cli._terminal import out, progress_display, say, say_json
 
@@ -118,14 +117,14 @@ def squares(
 
 
 def _check_outputs(output: Path | None, plot: Path | None) -> None:
-    from kirkman.designs._formats.writing import output_format
+    from kirkman.designs._internal import output_format
 
     check_distinct(output, plot)
     if output:
         check_writable(output)
         output_format(output)
     if plot:
-        from kirkman.plots._figure import picture_format
+        from kirkman.plots._internal import picture_format
 
         picture_format(plot)
 
@@ -138,12 +137,11 @@ def _present(
     further_keys: Mapping[str, object] | None = None,
 ) -> None:
     from kirkman.designs import write_design
-    from kirkman.designs._design import summary_of
-    from kirkman.designs._formats.writing import design_lines
+    from kirkman.designs._internal import design_lines, summary_of
 
     if plot:
         from kirkman.plots import plot_design
-        from kirkman.plots._figure import save_figure
+        from kirkman.plots._internal import save_figure
 
         save_figure(plot_design(design), plot)
     if output:
@@ -198,7 +196,7 @@ def planes(
 
 def _kinds(order: int, folder: Path | None) -> Listing:
     from kirkman.designs import affine_plane, plane_kinds
-    from kirkman.designs._geometry.planes import KINDS
+    from kirkman.designs._internal import KINDS
 
     listing: Listing = []
     for kind in plane_kinds(order):
@@ -216,8 +214,7 @@ def _parts(
     time_limit: float | None,
 ) -> Listing:
     from kirkman.designs import automorphism_group, read_design, read_generators, remove_line
-    from kirkman.designs._formats.files import file_format
-    from kirkman.designs._symmetry.groups import check_projective, line_orbits
+    from kirkman.designs._internal import check_projective, file_format, line_orbits
 
     assumed = format is None and file_format(file) == "text"
     try:

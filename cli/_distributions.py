@@ -33,7 +33,7 @@ def columns(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 def check_picture(path: Path | None) -> None:
     """Refuse a picture that could not be saved, before any work is done."""
     if path is not None:
-        from kirkman.plots._figure import picture_format
+        from kirkman.plots._internal import picture_format
 
         picture_format(path)
 
@@ -41,7 +41,7 @@ def check_picture(path: Path | None) -> None:
 def save_picture(path: Path | None, distribution: Distribution, title: str) -> None:
     """Draw a distribution into a file, if one was asked for."""
     if path is not None:
-        from kirkman.plots._distribution import plot_distribution
-        from kirkman.plots._figure import save_figure
+        from kirkman.plots import plot_distribution
+        from kirkman.plots._internal import save_figure
 
         save_figure(plot_distribution(distribution, title), path)

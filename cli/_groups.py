@@ -6,7 +6,7 @@ import re
 from collections.abc import Hashable, Sequence
 
 from kirkman import InputError
-from kirkman._arguments import shown
+from kirkman._internal import shown
 from kirkman.cli._problem import named_points
 
 _CYCLE = re.compile(r"\(([^()]*)\)")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kirkman import InputError
-from kirkman._arguments import shown
+from kirkman._internal import shown
 from kirkman.cli._app import AsJson, Plot, app
 from kirkman.cli._distributions import bars, check_picture, columns, save_picture, say_section
 from kirkman.cli._terminal import say, say_json

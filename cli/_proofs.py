@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from kirkman import InputError, Progress, proofs
-from kirkman._arguments import shown
-from kirkman._files import check_distinct, check_writable, write_file
+from kirkman._internal import check_distinct, check_writable, shown, write_file
 from kirkman.cli._app import NEGATIVE_VERDICT, AsJson, app
 from kirkman.cli._bounds import Cap, Times, per_block
 from kirkman.cli._problem import (

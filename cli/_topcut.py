@@ -95,7 +95,7 @@ def topcut(
 ) -> None:
     """Estimate the points and records that make the top cut of a Swiss event."""
     from kirkman.estimators import Swiss, exact_cut, normal_cut, simulated_cut
-    from kirkman.estimators._simulation import ENOUGH_SIMULATIONS
+    from kirkman.estimators._internal import ENOUGH_SIMULATIONS
 
     event = Swiss(
         players,

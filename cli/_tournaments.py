@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kirkman import InputError, Interrupted, KirkmanError
-from kirkman._arguments import one_of, whole_number
-from kirkman._files import check_distinct
+from kirkman._internal import check_distinct, one_of, whole_number
 from kirkman.cli._app import BAD_INPUT, INTERRUPTED, AsJson, Plot, Seed, TimeLimit, app
 from kirkman.cli._players import NameColumn, NameReader, Only, PremiumColumn, roster_from
 from kirkman.cli._terminal import plain, progress_display, say_json, warn
@@ -153,7 +152,7 @@ def schedule_command(
 
 
 def _printed_format(format: str | None, as_json: bool) -> str:
-    from kirkman.tournaments._pages.export import RENDERERS
+    from kirkman.tournaments._internal import RENDERERS
 
     chosen = one_of("--format", format or ("json" if as_json else "text"), RENDERERS)
     if as_json and chosen != "json":
@@ -165,8 +164,8 @@ def _checked_outputs(
     outputs: list[Path], plot: Path | None, roster: Path | None, played: Path | None
 ) -> list[str]:
     """The formats of the files to write, if they can be written and would destroy no input."""
-    from kirkman.plots._figure import picture_format
-    from kirkman.tournaments._pages.export import output_format
+    from kirkman.plots._internal import picture_format
+    from kirkman.tournaments._internal import output_format
 
     formats = [output_format(path) for path in outputs]
     if plot:
@@ -180,7 +179,7 @@ def _checked_outputs(
 def _entered(players: int | None, roster: Roster | None, past: ScheduleFile | None) -> Roster:
     """The roster, or numbers, or those who are still in the played schedule."""
     from kirkman.tournaments import Roster
-    from kirkman.tournaments._names import MAX_PLAYERS
+    from kirkman.tournaments._internal import MAX_PLAYERS
 
     if players is None and roster is None and past:
         staying = _still_there(past)
@@ -200,7 +199,7 @@ def _still_there(past: ScheduleFile) -> set[Hashable]:
 
 def _tell_changes(past: ScheduleFile, keep: int | None, now: Sequence[Hashable]) -> None:
     """Show a forgotten --keep, a misspelled name, or one who left and is still on the roster."""
-    from kirkman.designs._formats.sheets.lists import quoted
+    from kirkman.designs._internal import quoted
 
     if keep is None and past.design.rounds:
         warn(
@@ -227,9 +226,9 @@ def _check_sizes(
     plot: Path | None,
 ) -> None:
     """Refuse a page or a picture that would be too large, before any time goes into planning."""
-    from kirkman.designs._families.resolvable import longest_rounds
-    from kirkman.plots._schedule import check_plot_size
-    from kirkman.tournaments._pages.web import check_page_size
+    from kirkman.designs._internal import longest_rounds
+    from kirkman.plots._internal import check_plot_size
+    from kirkman.tournaments._internal import check_page_size
 
     if not (page or plot) or not 2 <= table_size <= players:
         return
@@ -266,8 +265,8 @@ def _write_files(result: Schedule, outputs: list[Path], plot: Path | None) -> bo
 
 
 def _draw(result: Schedule, path: Path) -> None:
-    from kirkman.plots._figure import save_figure
-    from kirkman.plots._schedule import plot_schedule
+    from kirkman.plots import plot_schedule
+    from kirkman.plots._internal import save_figure
 
     with warnings.catch_warnings(record=True, action="always") as caught:
         save_figure(plot_schedule(result), path)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kirkman import InputError
-from kirkman._arguments import shown
+from kirkman._internal import shown
 from kirkman.designs._incidence import Incidence, Indices
 from kirkman.designs._structure import Verdict
 

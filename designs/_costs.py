@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from kirkman import InputError
-from kirkman._arguments import shown
+from kirkman._internal import shown
 
 MAX_COST = 10**12
 

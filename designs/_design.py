@@ -14,8 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from kirkman import InputError
-from kirkman._arguments import seconds_allowed, shown, whole_number
-from kirkman._files import parse_json
+from kirkman._internal import parse_json, seconds_allowed, shown, whole_number
 from kirkman.designs import _balance, _matrices, _notebook, _parts, _structure
 from kirkman.designs._balance import DesignParameters
 from kirkman.designs._costs import Cost, checked_costs

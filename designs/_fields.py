@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kirkman._compiling import jit_switched_on
+from kirkman._internal import jit_switched_on
 from kirkman.designs._incidence import Indices
 
 

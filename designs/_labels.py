@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from kirkman import InputError
-from kirkman._arguments import shown
+from kirkman._internal import shown
 
 MAX_POINTS = 1_000_000
 MAX_INCIDENCES = 20_000_000

@@ -4,8 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from kirkman import InputError
-from kirkman._arguments import shown, whole_number
-from kirkman._compiling import jit_switched_on
+from kirkman._internal import jit_switched_on, shown, whole_number
 from kirkman.designs._fields import import_galois
 from kirkman.designs._incidence import Incidence
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kirkman import InputError
-from kirkman._arguments import shown, whole_number
+from kirkman._internal import shown, whole_number
 from kirkman.designs._incidence import Incidence
 
 Flags = NDArray[np.bool_]

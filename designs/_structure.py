@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from kirkman._arguments import shown
+from kirkman._internal import shown
 from kirkman.designs._incidence import Incidence
 
 

@@ -8,7 +8,7 @@ from numbers import Real
 from typing import Any
 
 from kirkman import InputError
-from kirkman._arguments import shown
+from kirkman._internal import shown
 
 _LARGEST = sys.float_info.max
 _ROUNDING = 1e-12

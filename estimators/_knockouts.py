@@ -14,8 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kirkman import InputError
-from kirkman._arguments import one_of, shown, whole_number
-from kirkman._digits import digits
+from kirkman._internal import digits, one_of, shown, whole_number
 from kirkman.estimators._distribution import Distribution
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kirkman import InputError
-from kirkman._arguments import shown, whole_number
+from kirkman._internal import shown, whole_number
 from kirkman.estimators._exact import record_chances
 from kirkman.estimators._pairing import Standings
 from kirkman.estimators._swiss import MAX_ROUNDS, Record, Swiss

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kirkman import InputError, Interrupted, Progress, Reporter
-from kirkman._arguments import whole_number
+from kirkman._internal import whole_number
 from kirkman.estimators._distribution import Distribution
 from kirkman.estimators._exact import CutLine
 from kirkman.estimators._outlook import Counts, Followed, Outlook

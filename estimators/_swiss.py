@@ -6,7 +6,7 @@ from numbers import Real
 from typing import NamedTuple
 
 from kirkman import InputError
-from kirkman._arguments import one_of, shown, whole_number
+from kirkman._internal import one_of, shown, whole_number
 
 MAX_PLAYERS = 100_000
 MAX_ROUNDS = 100

@@ -11,11 +11,9 @@ from numpy.typing import NDArray
 from rich.cells import cell_len
 
 from kirkman import InputError
-from kirkman._arguments import shown
+from kirkman._internal import shown
 from kirkman.designs import Design, DesignLike
-from kirkman.designs._design import as_design, incidence_of, summary_of
-from kirkman.designs._incidence import Indices
-from kirkman.designs._structure import parallel_classes
+from kirkman.designs._internal import Indices, as_design, incidence_of, parallel_classes, summary_of
 from kirkman.plots._figure import ACCENT, INK, new_figure
 from kirkman.plots._text import Pen, short
 

@@ -6,9 +6,9 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from kirkman import InputError
-from kirkman._arguments import shown
+from kirkman._internal import shown
 from kirkman.estimators import Distribution
-from kirkman.estimators._distribution import visible_values
+from kirkman.estimators._internal import visible_values
 from kirkman.plots._figure import ACCENT, FAINT, INK, SECOND, new_figure
 
 if TYPE_CHECKING:

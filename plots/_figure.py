@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kirkman import FilePath, InputError, KirkmanError
-from kirkman._arguments import one_of
-from kirkman._files import check_writable, write_file
+from kirkman._internal import check_writable, one_of, write_file
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

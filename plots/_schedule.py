@@ -33,7 +33,7 @@ def plot_schedule(schedule: Schedule | ScheduleFile | Design, *, title: str = ""
     The schedule may have been planned or read. The limits are 300 players, 60 rounds and 3,000
     seats (players times rounds).
     """
-    from kirkman.tournaments._pages.listing import listing_of
+    from kirkman.tournaments._internal import listing_of
 
     listing = listing_of(schedule, title)
     rounds, premium = listing.rounds, set(listing.premium)

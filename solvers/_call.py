@@ -7,10 +7,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from kirkman import InputError, Interrupted, KirkmanError, NoCoverError, TimeLimitError
-from kirkman._arguments import one_of, shown
-from kirkman._clock import OutOfTime
-from kirkman._files import FilePath, check_distinct, check_writable, make_folder
+from kirkman import FilePath, InputError, Interrupted, KirkmanError, NoCoverError, TimeLimitError
+from kirkman._internal import OutOfTime, check_distinct, check_writable, make_folder, one_of, shown
 from kirkman.solvers._certificates.writing import check_labels, write_bound, write_clash
 from kirkman.solvers._exact.checkpoint import Checkpoint
 from kirkman.solvers._exact.exhaust import Means

@@ -13,11 +13,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kirkman import FilePath, InputError, Reporter
-from kirkman._clock import Clock, OutOfTime
-from kirkman._digits import digits
+from kirkman._internal import Clock, OutOfTime, digits
 from kirkman.designs import Cost, DesignLike, Group
-from kirkman.designs._incidence import Indices
-from kirkman.designs._symmetry.bliss import LeviGraph
+from kirkman.designs._internal import Indices, LeviGraph
 from kirkman.solvers._call import Call
 from kirkman.solvers._certificates.writing import write_count
 from kirkman.solvers._exact.attempt import Attempt

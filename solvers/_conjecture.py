@@ -7,11 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from kirkman import InputError, Interrupted, KirkmanError
-from kirkman._arguments import one_of, shown
-from kirkman._clock import Clock
-from kirkman._files import FilePath, make_folder
-from kirkman._progress import Progress, Reporter
+from kirkman import FilePath, InputError, Interrupted, KirkmanError, Progress, Reporter
+from kirkman._internal import Clock, make_folder, one_of, shown
 from kirkman.designs import affine_plane, plane_kinds
 from kirkman.solvers._cover import minimum_cover
 from kirkman.solvers._methods import METHODS

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from kirkman import FilePath, Reporter
-from kirkman._clock import Clock
+from kirkman._internal import Clock
 from kirkman.designs import Cost, Design, DesignLike, Group
 from kirkman.solvers._call import Call
 from kirkman.solvers._problem import PerBlock, Points, pose

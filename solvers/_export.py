@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from kirkman import InputError
-from kirkman._arguments import whole_number
+from kirkman._internal import whole_number
 from kirkman.designs import Cost, DesignLike
-from kirkman.designs._design import as_design
+from kirkman.designs._internal import as_design
 from kirkman.solvers._problem import PerBlock, Problem, pose
 
 MAX_CLAUSES = 5_000_000

@@ -5,8 +5,7 @@ from contextlib import suppress
 import numpy as np
 
 from kirkman import KirkmanError
-from kirkman.designs._incidence import Indices
-from kirkman.designs._symmetry.bliss import MAX_INCIDENCES, LeviGraph, orbits
+from kirkman.designs._internal import MAX_INCIDENCES, Indices, LeviGraph, orbits
 from kirkman.solvers._problem import Points, Problem
 
 _MOST_SECONDS = 60

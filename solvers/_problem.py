@@ -12,12 +12,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kirkman import InputError, NoCoverError
-from kirkman._arguments import shown, whole_number
-from kirkman.designs import Design
-from kirkman.designs._costs import Cost, checked_costs, exact
-from kirkman.designs._design import MAX_POINTS, incidence_of
-from kirkman.designs._incidence import Incidence, Indices
-from kirkman.designs._structure import two_design
+from kirkman._internal import shown, whole_number
+from kirkman.designs import Cost, Design
+from kirkman.designs._internal import (
+    MAX_POINTS,
+    Incidence,
+    Indices,
+    checked_costs,
+    exact,
+    incidence_of,
+    two_design,
+)
 
 MAX_TOTAL_COST = 10**15
 

@@ -9,11 +9,9 @@ from typing import Any
 import numpy as np
 
 from kirkman import InputError
-from kirkman._arguments import shown
+from kirkman._internal import shown
 from kirkman.designs import Cost, Design, DesignLike, Group
-from kirkman.designs._design import as_design
-from kirkman.designs._symmetry.bliss import orbits
-from kirkman.designs._symmetry.groups import on_blocks, on_points
+from kirkman.designs._internal import as_design, on_blocks, on_points, orbits
 from kirkman.solvers._problem import (
     PerBlock,
     Points,

@@ -11,13 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from kirkman._arguments import seconds_allowed, shown
-from kirkman.designs import Design
-from kirkman.designs._costs import Cost
-from kirkman.designs._design import html_table, incidence_of
-from kirkman.designs._incidence import Indices
-from kirkman.designs._symmetry.bliss import LeviGraph
-from kirkman.designs._symmetry.groups import sympy_group
+from kirkman._internal import seconds_allowed, shown
+from kirkman.designs import Cost, Design
+from kirkman.designs._internal import Indices, LeviGraph, html_table, incidence_of, sympy_group
 
 if TYPE_CHECKING:
     from sympy.combinatorics import PermutationGroup

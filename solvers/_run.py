@@ -5,9 +5,8 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from kirkman._arguments import whole_number
-from kirkman._clock import Clock
-from kirkman._progress import Progress, Reporter
+from kirkman import Progress, Reporter
+from kirkman._internal import Clock, whole_number
 from kirkman.solvers._certificates.parts import Parts
 from kirkman.solvers._group import Symmetry
 from kirkman.solvers._problem import Points, Problem

@@ -14,7 +14,7 @@ ROOT = Path(__file__).parent.parent
 MAY_IMPORT = {
     "core": set(),
     "designs": {"core"},
-    "proofs": set(),
+    "proofs": {"core"},
     "solvers": {"core", "designs", "proofs"},
     "estimators": {"core"},
     "tournaments": {"core", "designs", "solvers"},

@@ -9,11 +9,9 @@ from typing import Any
 import numpy as np
 
 from kirkman import InputError
-from kirkman._arguments import shown
+from kirkman._internal import shown
 from kirkman.designs import Design
-from kirkman.designs._design import incidence_of
-from kirkman.designs._formats.sheets.lists import quoted
-from kirkman.designs._formats.sheets.seating import ScheduleFile
+from kirkman.designs._internal import ScheduleFile, incidence_of, quoted
 from kirkman.tournaments._reading import as_schedule_file
 from kirkman.tournaments._roster import Roster
 from kirkman.tournaments._schedule import Schedule

@@ -8,11 +8,9 @@ from math import prod
 import numpy as np
 
 from kirkman import InputError
-from kirkman._arguments import shown, whole_number
+from kirkman._internal import shown, whole_number
 from kirkman.designs import Design
-from kirkman.designs._design import incidence_of
-from kirkman.designs._formats.sheets.cells import folded
-from kirkman.designs._formats.sheets.seating import Byes, Hosts, ScheduleFile
+from kirkman.designs._internal import Byes, Hosts, ScheduleFile, folded, incidence_of
 from kirkman.tournaments._engine.event import MAX_MEETINGS, MAX_ROUNDS
 from kirkman.tournaments._engine.published import Published
 from kirkman.tournaments._engine.tables import Numbers

@@ -4,9 +4,8 @@ from collections.abc import Collection, Hashable, Iterable
 from difflib import get_close_matches
 
 from kirkman import InputError
-from kirkman._arguments import shown
-from kirkman.designs._formats.sheets.cells import folded
-from kirkman.designs._labels import as_list
+from kirkman._internal import shown
+from kirkman.designs._internal import as_list, folded
 
 MAX_PLAYERS = 2_500
 _MOST_SUGGESTIONS = 3

@@ -8,31 +8,33 @@ from dataclasses import replace
 from itertools import accumulate, count, pairwise
 from typing import Any
 
-from kirkman import InputError
-from kirkman._arguments import one_of, shown, whole_number
-from kirkman._files import FilePath, located, parse_json
+from kirkman import FilePath, InputError
+from kirkman._internal import located, one_of, parse_json, shown, whole_number
 from kirkman.designs import Design
-from kirkman.designs._design import Block
-from kirkman.designs._formats.block_lines import parse_block_rows
-from kirkman.designs._formats.design_json import SCHEDULE_FORMAT, folded_keys, spelled
-from kirkman.designs._formats.doubts import Doubt
-from kirkman.designs._formats.files import design_from_json, parse_unheaded, told_format
-from kirkman.designs._formats.sheets.rows import MAX_TYPED_BYTES
-from kirkman.designs._formats.sheets.schedule_files import read_sheet, schedule_in_rows
-from kirkman.designs._formats.sheets.schedule_rows import LAYOUTS
-from kirkman.designs._formats.sheets.schedule_text import TYPED_LAYOUT
-from kirkman.designs._formats.sheets.seating import (
+from kirkman.designs._internal import (
+    LAYOUTS,
+    MAX_TYPED_BYTES,
+    SCHEDULE_FORMAT,
+    TABLE_SUFFIXES,
+    TYPED_LAYOUT,
+    Block,
     Byes,
+    Doubt,
     Hosts,
     ScheduleFile,
-    is_empty_seat,
-)
-from kirkman.designs._formats.source import (
-    TABLE_SUFFIXES,
     counted,
+    design_from_json,
     extension,
+    folded_keys,
+    is_empty_seat,
+    parse_block_rows,
+    parse_unheaded,
+    read_sheet,
     read_source,
+    schedule_in_rows,
     source_name,
+    spelled,
+    told_format,
 )
 from kirkman.tournaments._schedule import Schedule
 

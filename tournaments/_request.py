@@ -10,11 +10,9 @@ from itertools import chain
 import numpy as np
 
 from kirkman import InputError
-from kirkman._arguments import shown, whole_number
-from kirkman._files import located
+from kirkman._internal import located, shown, whole_number
 from kirkman.designs import Design
-from kirkman.designs._formats.sheets.cells import folded
-from kirkman.designs._formats.sheets.seating import ScheduleFile
+from kirkman.designs._internal import ScheduleFile, folded
 from kirkman.tournaments._engine.event import MAX_MEETINGS, MAX_ROUNDS, Event, table_sizes
 from kirkman.tournaments._engine.tables import count_meetings
 from kirkman.tournaments._history import MAX_TABLE_SIZE, History, history_of

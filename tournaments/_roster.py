@@ -8,29 +8,30 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 
-from kirkman import InputError
-from kirkman._arguments import shown
-from kirkman._files import FilePath, located
-from kirkman.designs._formats.sheets.cells import (
+from kirkman import FilePath, InputError
+from kirkman._internal import located, shown
+from kirkman.designs._internal import (
+    QUOTED,
+    ROWS_ABOVE_HEADER,
+    TABLE_SUFFIXES,
+    Faults,
     Label,
+    Row,
     checked_label,
+    counted,
+    extension,
     folded,
     heading,
     is_mark,
     is_rule,
     marked,
-    tidy,
-)
-from kirkman.designs._formats.sheets.faults import Faults
-from kirkman.designs._formats.sheets.lists import QUOTED, without_host_mark
-from kirkman.designs._formats.sheets.rows import (
-    ROWS_ABOVE_HEADER,
-    Row,
     read_rows,
     read_typed_text,
+    source_name,
     split_rows,
+    tidy,
+    without_host_mark,
 )
-from kirkman.designs._formats.source import TABLE_SUFFIXES, counted, extension, source_name
 from kirkman.tournaments._roster_columns import (
     ABSENT,
     EMAIL,

@@ -7,9 +7,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from kirkman import InputError
-from kirkman._arguments import shown
-from kirkman.designs._formats.sheets.cells import DATE, folded, heading, is_mark, marked, tidy
-from kirkman.designs._formats.sheets.rows import MAX_COLUMNS, ROWS_ABOVE_HEADER, Row
+from kirkman._internal import shown
+from kirkman.designs._internal import (
+    DATE,
+    MAX_COLUMNS,
+    ROWS_ABOVE_HEADER,
+    Row,
+    folded,
+    heading,
+    is_mark,
+    marked,
+    tidy,
+)
 
 EMAIL = re.compile(r"[^\s@]@[^\s@]+\.[a-z]{2}", re.IGNORECASE)
 ABSENT = re.compile(

@@ -7,9 +7,8 @@ from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 from kirkman import InputError
-from kirkman._arguments import shown, whole_number
-from kirkman.designs._formats.sheets.lists import quoted
-from kirkman.designs._labels import as_list
+from kirkman._internal import shown, whole_number
+from kirkman.designs._internal import as_list, quoted
 from kirkman.tournaments._names import MAX_PLAYERS, Names, checked_names
 
 MAX_GROUPS = 100_000

@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import comb, isqrt
 
 from kirkman import InputError, NoDesignError
-from kirkman._arguments import shown, whole_number
+from kirkman._internal import shown, whole_number
 from kirkman.designs._design import MAX_POINTS
 from kirkman.designs._families.parameters import Parameters
 from kirkman.designs._fields import prime_factors

@@ -3,7 +3,7 @@
 import numpy as np
 
 from kirkman import InputError, NoDesignError, UnknownDesignError
-from kirkman._arguments import whole_number
+from kirkman._internal import whole_number
 from kirkman.designs._design import MAX_INCIDENCES
 from kirkman.designs._families.existence import obstacle
 from kirkman.designs._families.orthogonal import widest_array

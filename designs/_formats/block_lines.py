@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from kirkman import InputError
-from kirkman._arguments import shown
+from kirkman._internal import shown
 from kirkman.designs._design import Design
 from kirkman.designs._formats.doubts import refuse_doubtful, refuse_lookalike
 from kirkman.designs._formats.listing import Listing

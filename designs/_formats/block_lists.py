@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from kirkman import InputError
-from kirkman._arguments import shown, whole_number
+from kirkman._internal import shown, whole_number
 from kirkman.designs._design import MAX_INCIDENCES, MAX_POINTS, Design
 from kirkman.designs._formats.doubts import Doubt, refuse_packed
 from kirkman.designs._formats.listing import Listing

@@ -9,7 +9,7 @@ from numbers import Integral
 from typing import Any
 
 from kirkman import InputError
-from kirkman._arguments import shown
+from kirkman._internal import shown
 from kirkman.designs._costs import Cost
 
 FORMAT = "kirkman-design"

@@ -8,7 +8,7 @@ from math import isqrt
 import numpy as np
 
 from kirkman import InputError
-from kirkman._arguments import shown
+from kirkman._internal import shown
 from kirkman.designs._formats.listing import Listing, is_matrix_row
 from kirkman.designs._formats.matrices import MATRIX_REMEDY
 from kirkman.designs._formats.sheets.schedule_rows import LAYOUTS, resembles_header

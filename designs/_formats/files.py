@@ -6,9 +6,8 @@ from collections.abc import Callable
 from functools import partial
 from itertools import chain
 
-from kirkman import InputError
-from kirkman._arguments import one_of, shown
-from kirkman._files import FilePath, located, parse_json
+from kirkman import FilePath, InputError
+from kirkman._internal import located, one_of, parse_json, shown
 from kirkman.designs._design import Design, summary_of
 from kirkman.designs._formats.block_lines import (
     are_written_rows,

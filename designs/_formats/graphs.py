@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from kirkman import InputError
-from kirkman._arguments import shown, whole_number
+from kirkman._internal import shown, whole_number
 from kirkman.designs._costs import MAX_COST
 from kirkman.designs._design import MAX_INCIDENCES, MAX_POINTS, Design
 from kirkman.designs._formats.numbers import Numbers, after_header, numbered_design

@@ -5,7 +5,7 @@ from math import isqrt
 import numpy as np
 
 from kirkman import InputError
-from kirkman._arguments import whole_number
+from kirkman._internal import whole_number
 from kirkman.designs._costs import MAX_COST
 from kirkman.designs._design import (
     MAX_INCIDENCES,

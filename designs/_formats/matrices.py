@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from kirkman import InputError
-from kirkman._arguments import shown, whole_number
+from kirkman._internal import shown, whole_number
 from kirkman.designs._design import MAX_INCIDENCES, MAX_POINTS, Design, design_from_incidence
 from kirkman.designs._formats.sheets.cells import Label, checked_label
 from kirkman.designs._formats.sheets.rows import split_rows

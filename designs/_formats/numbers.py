@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from kirkman import InputError
-from kirkman._arguments import shown, whole_number
+from kirkman._internal import shown, whole_number
 from kirkman.designs._design import MAX_INCIDENCES, Design, design_from_incidence
 from kirkman.designs._formats.source import line_at
 from kirkman.designs._incidence import Incidence, Indices

@@ -8,8 +8,8 @@ import sys
 import zlib
 from pathlib import Path
 
-from kirkman import InputError
-from kirkman._files import MAX_FILE_BYTES, STANDARD_INPUT, FilePath, as_text, read_bytes
+from kirkman import FilePath, InputError
+from kirkman._internal import MAX_FILE_BYTES, STANDARD_INPUT, as_text, read_bytes
 
 PACKED_SUFFIXES = (".gz", ".xz")
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")

@@ -13,9 +13,8 @@ from pathlib import Path
 
 import numpy as np
 
-from kirkman import InputError
-from kirkman._arguments import one_of, shown
-from kirkman._files import MAX_FILE_BYTES, FilePath, located, write_file
+from kirkman import FilePath, InputError
+from kirkman._internal import MAX_FILE_BYTES, located, one_of, shown, write_file
 from kirkman.designs._design import Design, DesignLike, as_design, incidence_of, summary_of
 from kirkman.designs._formats.sheets.cells import checked_label, guarded, tidy
 from kirkman.designs._formats.sheets.lists import quoted

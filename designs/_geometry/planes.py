@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kirkman import InputError, NoDesignError, UnknownDesignError
-from kirkman._arguments import one_of, whole_number
+from kirkman._internal import one_of, whole_number
 from kirkman.designs._design import Design
 from kirkman.designs._families.existence import bruck_ryser_chowla, obstacle
 from kirkman.designs._families.parameters import Parameters

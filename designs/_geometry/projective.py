@@ -5,7 +5,7 @@ from collections.abc import Hashable
 import numpy as np
 
 from kirkman import InputError
-from kirkman._arguments import shown, whole_number
+from kirkman._internal import shown, whole_number
 from kirkman.designs._design import (
     MAX_POINTS,
     Design,

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kirkman import InputError
-from kirkman._arguments import shown, whole_number
+from kirkman._internal import shown, whole_number
 from kirkman.designs._design import MAX_INCIDENCES, MAX_POINTS, Design
 from kirkman.designs._fields import Field, field_orders, finite_field
 from kirkman.designs._geometry.planes import MAX_ORDER

@@ -9,10 +9,8 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeGuard
 
 import numpy as np
 
-from kirkman import InputError
-from kirkman._arguments import seconds_allowed, shown
-from kirkman._clock import Clock
-from kirkman._files import FilePath, located, read_text
+from kirkman import FilePath, InputError
+from kirkman._internal import Clock, located, read_text, seconds_allowed, shown
 from kirkman.designs._design import Design, DesignLike, as_design, incidence_of
 from kirkman.designs._formats.instances import parse_generators
 from kirkman.designs._geometry.projective import remove_line

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from ortools.linear_solver import linear_solver_pb2 as messages
 from ortools.linear_solver import pywraplp
 
-from kirkman._clock import Clock
+from kirkman._internal import Clock
 from kirkman.solvers._exact.case import Case
 from kirkman.solvers._problem import Problem
 

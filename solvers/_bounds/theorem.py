@@ -7,8 +7,7 @@ import numpy as np
 
 from kirkman import InputError
 from kirkman.designs import DesignLike
-from kirkman.designs._design import as_design, incidence_of
-from kirkman.designs._incidence import Incidence, Indices
+from kirkman.designs._internal import Incidence, Indices, as_design, incidence_of
 from kirkman.solvers._problem import Points, Problem
 from kirkman.solvers._run import Run
 

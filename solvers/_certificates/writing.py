@@ -9,9 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from kirkman import InputError
-from kirkman._arguments import shown
-from kirkman._files import FilePath, write_file
+from kirkman import FilePath, InputError
+from kirkman._internal import shown, write_file
 from kirkman.proofs.checker import FORMAT
 from kirkman.solvers._certificates.parts import Parts
 from kirkman.solvers._problem import Points, Problem

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from threading import Event
@@ -114,7 +114,8 @@ class Attempt:
     @contextmanager
     def _spare_cores(self, wanted: bool) -> Iterator[Callable[[int, Case], None]]:
         """Listing takes one core. Gives a way to begin cases on the others meanwhile."""
-        stop, futures = Event(), {}
+        stop = Event()
+        futures: dict[tuple[int, ...], Future[Outcome]] = {}
 
         def begin(place: int, case: Case) -> None:
             if wanted and place >= FEW_CASES and core_count() > 1:

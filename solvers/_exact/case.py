@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from kirkman.designs._incidence import Indices
+from kirkman.designs._internal import Indices
 from kirkman.solvers._problem import Points, Problem
 
 Step = list[Any]

@@ -9,9 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from kirkman import InputError
-from kirkman._arguments import shown
-from kirkman._files import FilePath, check_writable, located, parse_json, read_text, write_file
+from kirkman import FilePath, InputError
+from kirkman._internal import check_writable, located, parse_json, read_text, shown, write_file
 from kirkman.solvers._certificates.parts import Parts
 from kirkman.solvers._exact.attempt import Attempt, Frontier
 from kirkman.solvers._exact.case import Case, Row

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from ortools.sat.python import cp_model
 
-from kirkman.designs._structure import parallel_classes
+from kirkman.designs._internal import parallel_classes
 from kirkman.solvers._exact.case import Case, Outcome, Step, whole
 from kirkman.solvers._exact.jobs import Work
 from kirkman.solvers._exact.splitting import Splitter

@@ -10,7 +10,7 @@ from threading import Event
 from typing import Any, NamedTuple
 
 from kirkman import KirkmanError
-from kirkman._clock import Clock
+from kirkman._internal import Clock
 from kirkman.solvers._exact.case import Case, Outcome
 
 TRIES = 4

@@ -9,8 +9,7 @@ from math import comb
 
 import numpy as np
 
-from kirkman.designs._incidence import Indices
-from kirkman.designs._symmetry.bliss import orbits
+from kirkman.designs._internal import Indices, orbits
 from kirkman.solvers._exact.case import Case, Step, propagate, whole
 from kirkman.solvers._exact.subgroup import Subgroup
 from kirkman.solvers._problem import Problem

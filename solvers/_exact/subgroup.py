@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kirkman.designs._incidence import Indices
+from kirkman.designs._internal import Indices
 from kirkman.solvers._exact.case import Case
 from kirkman.solvers._group import Symmetry
 

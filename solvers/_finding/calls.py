@@ -13,14 +13,16 @@ from kirkman import (
     Reporter,
     UnknownDesignError,
 )
-from kirkman._arguments import whole_number
-from kirkman._clock import OutOfTime
+from kirkman._internal import OutOfTime, whole_number
 from kirkman.designs import Design, Group, block_design
-from kirkman.designs._design import incidence_of
-from kirkman.designs._families.existence import possible_parameters
-from kirkman.designs._families.parameters import Parameters
-from kirkman.designs._incidence import Incidence, Indices
-from kirkman.designs._symmetry.groups import on_labels
+from kirkman.designs._internal import (
+    Incidence,
+    Indices,
+    Parameters,
+    incidence_of,
+    on_labels,
+    possible_parameters,
+)
 from kirkman.solvers._finding.watch import Watch
 
 MAX_POINTS = 500

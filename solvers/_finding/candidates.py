@@ -9,9 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kirkman import InputError
-from kirkman.designs._families.action import generated
-from kirkman.designs._families.parameters import Parameters
-from kirkman.designs._incidence import Indices
+from kirkman.designs._internal import Indices, Parameters, generated
 from kirkman.solvers._finding.subsets import ListedGroup, SubsetOrbits
 from kirkman.solvers._finding.watch import Watch
 

@@ -8,13 +8,17 @@ from math import comb, factorial, prod
 import numpy as np
 
 from kirkman import InputError, Interrupted, NoDesignError, Reporter, TimeLimitError
-from kirkman._clock import OutOfTime
+from kirkman._internal import OutOfTime
 from kirkman.designs import Design, Group
-from kirkman.designs._design import incidence_of
-from kirkman.designs._families.existence import possible_parameters
-from kirkman.designs._families.parameters import Parameters
-from kirkman.designs._incidence import Incidence, Indices
-from kirkman.designs._symmetry.groups import canonical_labelling, count_automorphisms
+from kirkman.designs._internal import (
+    Incidence,
+    Indices,
+    Parameters,
+    canonical_labelling,
+    count_automorphisms,
+    incidence_of,
+    possible_parameters,
+)
 from kirkman.solvers._finding.calls import checked, limit_passed, none_with_group, prescribed
 from kirkman.solvers._finding.points import PointByPoint
 from kirkman.solvers._finding.rounds import resolution

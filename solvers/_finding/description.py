@@ -8,11 +8,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from kirkman import InputError, Interrupted, Reporter, TimeLimitError
-from kirkman._clock import Clock, OutOfTime
+from kirkman._internal import Clock, OutOfTime
 from kirkman.designs import Design, DesignLike
-from kirkman.designs._balance import parameters
-from kirkman.designs._design import as_design, incidence_of
-from kirkman.designs._symmetry.groups import count_automorphisms
+from kirkman.designs._internal import as_design, count_automorphisms, incidence_of, parameters
 from kirkman.solvers._finding.rounds import resolution
 from kirkman.solvers._finding.watch import Watch
 

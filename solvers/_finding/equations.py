@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from ortools.sat.python import cp_model
 
-from kirkman.designs._incidence import Indices
+from kirkman.designs._internal import Indices
 from kirkman.solvers._finding.watch import Undecided, Watch
 
 # CP-SAT 9.15 refutes feasible models whose coefficients total over 2³¹ (google/or-tools#5293).

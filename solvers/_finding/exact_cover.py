@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from kirkman.designs._incidence import Incidence
+from kirkman.designs._internal import Incidence
 from kirkman.solvers._finding.watch import Undecided, Watch
 
 MAX_BITS = 10**9

@@ -5,10 +5,7 @@ from random import Random
 
 import numpy as np
 
-from kirkman.designs._families.action import Action, generated
-from kirkman.designs._families.algebra import divisors, linear_map
-from kirkman.designs._fields import field_orders
-from kirkman.designs._incidence import Indices
+from kirkman.designs._internal import Action, Indices, divisors, field_orders, generated, linear_map
 
 MAX_MULTIPLIERS = 64
 MAX_ORDER = 2000

@@ -10,8 +10,7 @@ from functools import lru_cache
 from itertools import combinations
 from math import comb
 
-from kirkman.designs._families.parameters import Parameters
-from kirkman.designs._symmetry.bliss import canonical_order
+from kirkman.designs._internal import Parameters, canonical_order
 from kirkman.solvers._finding.watch import Watch
 
 MAX_REMEMBERED_CELLS = 50_000_000

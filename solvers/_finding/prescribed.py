@@ -12,9 +12,7 @@ from math import comb
 import numpy as np
 
 from kirkman.designs import Design
-from kirkman.designs._families.action import generated
-from kirkman.designs._families.parameters import Parameters
-from kirkman.designs._incidence import Indices
+from kirkman.designs._internal import Indices, Parameters, generated
 from kirkman.solvers._finding.candidates import Candidates, Orbits
 from kirkman.solvers._finding.equations import Equations, side_by_side, solutions
 from kirkman.solvers._finding.subsets import ListedGroup, SubsetOrbits, orbit_of

@@ -8,12 +8,9 @@ from itertools import count, islice
 import numpy as np
 
 from kirkman import InputError, Reporter, TimeLimitError
-from kirkman._arguments import whole_number
-from kirkman._clock import OutOfTime
+from kirkman._internal import OutOfTime, whole_number
 from kirkman.designs import Design, DesignLike
-from kirkman.designs._design import as_design, incidence_of
-from kirkman.designs._incidence import Incidence
-from kirkman.designs._structure import parallel_classes
+from kirkman.designs._internal import Incidence, as_design, incidence_of, parallel_classes
 from kirkman.solvers._finding.exact_cover import any_exact_cover, exact_covers
 from kirkman.solvers._finding.symmetric_rounds import Rounds, SymmetricRounds
 from kirkman.solvers._finding.watch import Undecided, Watch

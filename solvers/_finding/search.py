@@ -11,8 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kirkman.designs import Design
-from kirkman.designs._families.parameters import Parameters
-from kirkman.designs._incidence import Indices
+from kirkman.designs._internal import Indices, Parameters
 from kirkman.solvers._finding.candidates import Candidates, Orbits
 from kirkman.solvers._finding.groups import random_generators
 from kirkman.solvers._finding.prescribed import (

@@ -8,8 +8,7 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
-from kirkman.designs._incidence import Indices
-from kirkman.designs._symmetry.bliss import orbits
+from kirkman.designs._internal import Indices, orbits
 
 _WORD = 64
 

@@ -9,9 +9,7 @@ from math import lcm
 import numpy as np
 
 from kirkman import TimeLimitError
-from kirkman.designs._families.algebra import divisors
-from kirkman.designs._incidence import Incidence, Indices
-from kirkman.designs._symmetry.bliss import LeviGraph
+from kirkman.designs._internal import Incidence, Indices, LeviGraph, divisors
 from kirkman.solvers._finding.exact_cover import any_exact_cover
 from kirkman.solvers._finding.subsets import cycle_labels
 from kirkman.solvers._finding.watch import Undecided, Watch

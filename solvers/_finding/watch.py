@@ -3,7 +3,7 @@
 import math
 
 from kirkman import Progress, Reporter
-from kirkman._clock import Clock
+from kirkman._internal import Clock
 
 _SECONDS_BETWEEN_REPORTS = 0.1
 

@@ -12,8 +12,7 @@ from itertools import islice
 
 import numpy as np
 
-from kirkman.designs._incidence import Indices
-from kirkman.designs._symmetry.bliss import orbits
+from kirkman.designs._internal import Indices, orbits
 from kirkman.solvers._heuristic.local_search import Walk
 from kirkman.solvers._problem import Points
 from kirkman.solvers._run import Run, core_count

@@ -4,7 +4,7 @@ from functools import cache
 from heapq import heapify, heappop, heappush
 from typing import Any
 
-from kirkman._compiling import compiled
+from kirkman._internal import compiled
 from kirkman.solvers._problem import Points, Problem
 
 # Up to so many places in blocks, plain Python is quicker than loading a kernel.

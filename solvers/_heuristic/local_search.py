@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kirkman._compiling import compiled_in_place, inlined
-from kirkman.designs._incidence import Incidence
+from kirkman._internal import compiled_in_place, inlined
+from kirkman.designs._internal import Incidence
 from kirkman.solvers._problem import Points, Problem
 
 # With more chosen points than this, the one to drop is the best of a sample.

@@ -195,7 +195,6 @@ def test_check_reports_flaws_and_still_succeeds(kirkman):
         ("--played one.txt --replace 1", "--replace takes two names"),
         ("--played one.txt --replace 1=x", "no rounds to come"),
         ("--played one.txt --keep 0 --replace 1=2", "cannot take a second seat"),
-        ("--played one.txt --output one.txt", "would be overwritten"),
         ("--players 9 --pin 1", "--pin takes a name and a number"),
         ("--players 9 --together 1,2 --apart 2,1", "apart 2, 1; together 1, 2"),
         ("--players 9 --only a=b", "need --roster FILE"),

@@ -11,8 +11,7 @@ from math import comb
 
 import numpy as np
 
-from kirkman.designs._families.existence import bruck_ryser_chowla
-from kirkman.designs._families.parameters import Parameters
+from kirkman.designs._internal import Parameters, bruck_ryser_chowla
 from kirkman.tournaments._engine.event import Event
 from kirkman.tournaments._engine.tables import Numbers
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from kirkman._compiling import compiled
+from kirkman._internal import compiled
 from kirkman.tournaments._engine.seating_kernel import Reals
 from kirkman.tournaments._engine.tables import Numbers
 

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from kirkman._clock import Clock
-from kirkman._progress import Progress, Reporter
+from kirkman import Progress, Reporter
+from kirkman._internal import Clock
 
 
 class StageClock(Clock):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from kirkman.solvers import minimum_cover
-from kirkman.solvers._cover import short_walk
+from kirkman.solvers._internal import short_walk
 from kirkman.tournaments._engine.tables import Flags, Numbers, design_of, seats_of, whereabouts
 
 _MOST_SEATS_FOR_WALK = 200_000

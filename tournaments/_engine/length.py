@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kirkman.designs._families.resolvable import longest_rounds
+from kirkman.designs._internal import longest_rounds
 from kirkman.tournaments._engine.annealing import (
     COLD,
     COOL,

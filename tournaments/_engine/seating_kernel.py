@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kirkman._compiling import compiled_in_place, inlined
+from kirkman._internal import compiled_in_place, inlined
 from kirkman.tournaments._engine.tables import Meetings, Numbers
 
 Reals = NDArray[np.float32]

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from kirkman import InputError, Interrupted
-from kirkman._progress import Reporter
+from kirkman import InputError, Interrupted, Reporter
 from kirkman.tournaments._engine.clock import StageClock
 from kirkman.tournaments._engine.event import Event
 from kirkman.tournaments._engine.length import (

@@ -6,10 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from kirkman.designs import Design
-from kirkman.designs._design import incidence_of
-from kirkman.designs._families.resolvable import resolvable_design, transversal_design
-from kirkman.designs._geometry.planes import affine_plane, plane_kinds
+from kirkman.designs import Design, affine_plane, plane_kinds, resolvable_design
+from kirkman.designs._internal import incidence_of, transversal_design
 from kirkman.tournaments._engine.event import Event
 from kirkman.tournaments._engine.tables import Flags, Numbers, count_meetings
 from kirkman.tournaments._engine.turns import share_duty

@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kirkman.designs import Design
-from kirkman.designs._design import design_from_incidence
-from kirkman.designs._incidence import Incidence
+from kirkman.designs._internal import Incidence, design_from_incidence
 
 Numbers = NDArray[np.int64]
 Flags = NDArray[np.bool_]

@@ -10,9 +10,7 @@ from itertools import zip_longest
 
 from rich.cells import cell_len
 
-from kirkman.designs._formats.design_json import SCHEDULE_FORMAT, SCHEDULE_VERSION
-from kirkman.designs._formats.sheets.cells import guarded, tidy
-from kirkman.designs._formats.sheets.lists import quoted
+from kirkman.designs._internal import SCHEDULE_FORMAT, SCHEDULE_VERSION, guarded, quoted, tidy
 from kirkman.tournaments._pages.listing import Listing
 
 _WIDEST_COLUMN = 20

@@ -3,7 +3,7 @@
 import numpy as np
 
 from kirkman import InputError
-from kirkman._arguments import whole_number
+from kirkman._internal import whole_number
 from kirkman.designs._design import Design
 from kirkman.designs._families.resolvable.catalogue import longest
 from kirkman.designs._families.resolvable.plan import Plan

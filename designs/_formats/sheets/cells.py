@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from kirkman import InputError
-from kirkman._arguments import shown
+from kirkman._internal import shown
 
 Label = int | str
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from kirkman import InputError
-from kirkman._arguments import shown
+from kirkman._internal import shown
 from kirkman.designs._formats.sheets.cells import DATE, tidy
 
 QUOTED = r'"(?>(?:[^"]++|"")*)"'

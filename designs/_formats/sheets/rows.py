@@ -11,8 +11,8 @@ from datetime import time, timedelta
 from itertools import islice
 from typing import Any, NamedTuple
 
-from kirkman import InputError
-from kirkman._files import FilePath, located
+from kirkman import FilePath, InputError
+from kirkman._internal import located
 from kirkman.designs._formats.sheets.cells import UNCALCULATED, tidy, unguarded
 from kirkman.designs._formats.source import (
     extension,

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 
-from kirkman._files import FilePath, located
+from kirkman import FilePath
+from kirkman._internal import located
 from kirkman.designs._formats.sheets.rows import (
     MAX_TYPED_BYTES,
     ROWS_ABOVE_HEADER,

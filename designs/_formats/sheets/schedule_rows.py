@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from kirkman import InputError
-from kirkman._arguments import shown
-from kirkman._files import located
+from kirkman._internal import located, shown
 from kirkman.designs._formats.sheets.cells import DATE, Label, heading, is_rule, marked
 from kirkman.designs._formats.sheets.lists import names_in_cell, without_host_mark
 from kirkman.designs._formats.sheets.rows import MAX_COLUMNS, Row

@@ -6,7 +6,7 @@ from itertools import count
 from typing import NamedTuple
 
 from kirkman import InputError
-from kirkman._arguments import shown
+from kirkman._internal import shown
 from kirkman.designs._formats.sheets.cells import DATE, Label, tidy
 from kirkman.designs._formats.sheets.lists import (
     NOBODY,

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from kirkman import InputError
-from kirkman._arguments import shown
+from kirkman._internal import shown
 from kirkman.designs._design import MAX_POINTS, Design
 from kirkman.designs._formats.listing import Listing
 from kirkman.designs._formats.sheets.cells import Label, checked_label, folded, heading

@@ -4,7 +4,7 @@ Each level of the stack is a case still to refute. The top one is narrowed by th
 split on a point. Compiled code is renewed when this file changes, but not when only a rule does.
 """
 
-from kirkman._compiling import compiled_in_place, inlined
+from kirkman._internal import compiled_in_place, inlined
 from kirkman.solvers._exact.bitset.lanes import above, first_bit, greatest, load
 from kirkman.solvers._exact.bitset.log import CLOSED, FOUND, PENCIL, SPLIT, note
 from kirkman.solvers._exact.bitset.probes import Probes

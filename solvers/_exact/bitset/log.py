@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from kirkman._compiling import inlined
+from kirkman._internal import inlined
 
 CLOSED, FOUND, SPLIT, PENCIL, GAIN, PACKING, BLOCK, WEIGHT, DENOMINATOR = range(9)
 

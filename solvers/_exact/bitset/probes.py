@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kirkman._compiling import inlined
+from kirkman._internal import inlined
 from kirkman.solvers._exact.bitset.lanes import (
     ONE,
     PROBES,

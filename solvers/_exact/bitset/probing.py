@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from kirkman._compiling import inlined
+from kirkman._internal import inlined
 from kirkman.solvers._exact.bitset.lanes import (
     ONE,
     PROBES,
@@ -175,7 +175,7 @@ def _easiest_block(t: Tables, s: Stack, p: Probes, level: int, blocks: Any) -> i
         promise = np.float32(0)
         for place in range(p.blocks.shape[1]):
             promise += p.promise[p.blocks[block, place]]
-        work = promise / lack(t, s, level, block)
+        work = float(promise / lack(t, s, level, block))
         if work < least_work:
             easiest, least_work = block, work
     return easiest

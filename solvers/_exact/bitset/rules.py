@@ -5,7 +5,7 @@ here leaves 64 bits: `picks` is at most the 10,000 points, and multiplies only c
 of which there are at most 20,000,000; weights add up to at most the total cost, 10^15.
 """
 
-from kirkman._compiling import inlined
+from kirkman._internal import inlined
 from kirkman.solvers._exact.bitset.lanes import above, bit_count, first_bit, greatest, least, load
 from kirkman.solvers._exact.bitset.log import (
     BLOCK,

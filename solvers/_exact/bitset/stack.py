@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kirkman._compiling import inlined
-from kirkman.designs._incidence import Indices
+from kirkman._internal import inlined
+from kirkman.designs._internal import Indices
 from kirkman.solvers._exact.bitset.lanes import (
     WIDTH,
     above,

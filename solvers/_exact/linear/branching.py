@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from kirkman._compiling import compiled
-from kirkman.designs._incidence import Indices
+from kirkman._internal import compiled
+from kirkman.designs._internal import Indices
 from kirkman.solvers._exact.linear.simplex import Solution
 from kirkman.solvers._problem import Points
 

@@ -14,8 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kirkman.designs._incidence import Incidence, Indices
-from kirkman.designs._symmetry.bliss import orbits
+from kirkman.designs._internal import Incidence, Indices, orbits
 from kirkman.solvers._exact.case import Case, Row, Step, whole
 from kirkman.solvers._exact.linear.relaxed import solve_on_orbits
 from kirkman.solvers._exact.linear.rows import rows_of

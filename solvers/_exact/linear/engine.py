@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property, partial
 from threading import Event
 
-from kirkman._clock import Clock, OutOfTime
+from kirkman._internal import Clock, OutOfTime
 from kirkman.solvers._exact.case import Case, Outcome, Step, encoded, whole
 from kirkman.solvers._exact.jobs import Work
 from kirkman.solvers._exact.linear.cuts import Cutter, Sum, either, least_sum

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from kirkman.designs._incidence import Indices
+from kirkman.designs._internal import Indices
 from kirkman.solvers._exact.linear.rows import Floats, Rows
 from kirkman.solvers._exact.linear.simplex import Solution, Tableau, first_tableau, solve
 from kirkman.solvers._problem import Points

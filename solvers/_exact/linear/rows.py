@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kirkman._compiling import compiled
-from kirkman.designs._incidence import Indices
+from kirkman._internal import compiled
+from kirkman.designs._internal import Indices
 from kirkman.solvers._exact.case import Case
 from kirkman.solvers._problem import Points, Problem
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kirkman._compiling import compiled
-from kirkman.designs._incidence import Indices
+from kirkman._internal import compiled
+from kirkman.designs._internal import Indices
 from kirkman.solvers._exact.linear.rows import Floats, Rows
 from kirkman.solvers._problem import Points
 

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kirkman.designs._incidence import Indices
-from kirkman.designs._symmetry.bliss import LeviGraph, orbits
+from kirkman.designs._internal import Indices, LeviGraph, orbits
 from kirkman.solvers._exact.case import Row
 from kirkman.solvers._group import block_colours, point_colours
 from kirkman.solvers._problem import Points, Problem

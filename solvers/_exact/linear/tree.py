@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kirkman.designs._incidence import Indices
+from kirkman.designs._internal import Indices
 from kirkman.solvers._exact.case import Case, Step
 from kirkman.solvers._exact.linear.branching import branching_point
 from kirkman.solvers._exact.linear.relaxed import Relaxed, solve_on_orbits
