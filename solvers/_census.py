@@ -191,7 +191,7 @@ class _Classes:
 
 def _list(attempt: Attempt, run: Run, classes: _Classes, executor: Executor | None) -> bool:
     """Meet each class at least once, since the cases hold an image of every cover."""
-    attempt.list_cases(executor, math.inf)
+    attempt.list_cases(math.inf)
     with closing(attempt.outcomes(executor, math.inf)) as stream:
         for job, outcome in stream:
             witnesses = []

@@ -1,8 +1,8 @@
 """One engine's attempt on one budget: list the cases, and run them as jobs."""
 
 import random
-from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from threading import Event
@@ -12,9 +12,6 @@ from kirkman.solvers._certificates.parts import Parts
 from kirkman.solvers._exact.case import Case, Outcome, Step, encoded
 from kirkman.solvers._exact.jobs import Job, Jobs, Work
 from kirkman.solvers._run import Run, core_count
-
-# A list of so few cases is whole before a thread would pay.
-FEW_CASES = 16
 
 
 class Engine(Protocol):
@@ -58,7 +55,6 @@ class Attempt:
         self._splitting = engine.split(budget)
         self._steps: list[Step] = []
         self._cases: list[Case] = []
-        self._early: dict[tuple[int, ...], Outcome] = {}
         self.frontier: Frontier | None = None
         self.case_count = 0
         self.resumed = False
@@ -71,7 +67,7 @@ class Attempt:
 
     def _queue(self, jobs: Iterable[Job]) -> None:
         engine, budget = self._engine, self.budget
-        pending = Jobs(jobs, self._early)
+        pending = Jobs(jobs)
         self.case_count = len(pending.pending)
         self.frontier = Frontier(
             engine.name, budget, engine.exact_size(budget), pending, self.parts
@@ -85,23 +81,20 @@ class Attempt:
     def share_done(self) -> float:
         return self.frontier.jobs.share_done if self.frontier else 0
 
-    def list_cases(self, executor: Executor | None, until: float) -> bool:
+    def list_cases(self, until: float) -> bool:
         """Go on listing until the clock has used so many seconds. Says if the list is whole."""
         if self.frontier:
             return True
         run, cases = self._run, self._cases
-        # Steps cannot be written before the list is, and would pile up in memory.
-        with self._spare_cores(wanted=executor is None and self.parts is None) as begin:
-            for part in self._splitting:
-                if isinstance(part, Case):
-                    begin(len(cases), part)
-                    cases.append(part)
-                    run.report(f"Listing the cases {run.within(self.budget)}", len(cases))
-                if self.parts and part is not None:
-                    self._steps.append(["later"] if isinstance(part, Case) else part)
-                run.clock.check()
-                if run.clock.used >= until:
-                    return False
+        for part in self._splitting:
+            if isinstance(part, Case):
+                cases.append(part)
+                run.report(f"Listing the cases {run.within(self.budget)}", len(cases))
+            if self.parts and part is not None:
+                self._steps.append(["later"] if isinstance(part, Case) else part)
+            run.clock.check()
+            if run.clock.used >= until:
+                return False
         if self.parts:
             self.parts.add((), encoded(self._steps))
         jobs = [Job((place,), case, 1 / len(cases)) for place, case in enumerate(cases)]
@@ -111,21 +104,6 @@ class Attempt:
         self._steps, self._cases = [], []
         return True
 
-    @contextmanager
-    def _spare_cores(self, wanted: bool) -> Iterator[Callable[[int, Case], None]]:
-        """Listing takes one core. Gives a way to begin cases on the others meanwhile."""
-        stop = Event()
-        futures: dict[tuple[int, ...], Future[Outcome]] = {}
-
-        def begin(place: int, case: Case) -> None:
-            if wanted and place >= FEW_CASES and core_count() > 1:
-                work = self._engine.work(self.budget, stop)
-                futures[place,] = pool.submit(work, case, self._run.clock.left)
-
-        with _workers(None, stop, max(1, core_count() - 1)) as pool:
-            yield begin
-        self._early |= {path: job.result() for path, job in futures.items() if not job.cancelled()}
-
     def outcomes(
         self, executor: Executor | None, until: float
     ) -> Generator[tuple[Job, Outcome], None, None]:
@@ -134,7 +112,7 @@ class Attempt:
         run, jobs, stop = self._run, self.frontier.jobs, Event()
         work = self._engine.work(self.budget, None if executor else stop)
         with (
-            _workers(executor, stop, core_count()) as pool,
+            _workers(executor, stop) as pool,
             closing(jobs.outcomes(work, pool, stop, run.clock, until)) as stream,
         ):
             for result in stream:
@@ -154,11 +132,11 @@ class Attempt:
 
 
 @contextmanager
-def _workers(executor: Executor | None, stop: Event, threads: int) -> Iterator[Executor]:
+def _workers(executor: Executor | None, stop: Event) -> Iterator[Executor]:
     if executor is not None:
         yield executor
         return
-    pool = ThreadPoolExecutor(threads)
+    pool = ThreadPoolExecutor(core_count())
     try:
         yield pool
     finally:

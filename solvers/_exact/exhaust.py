@@ -66,7 +66,7 @@ class Prover:
         while not self.finished and clock.used < until:
             clock.check()
             attempt, start = self._current_attempt(), clock.used
-            if attempt.list_cases(self._means.executor, until):
+            if attempt.list_cases(until):
                 self._run_jobs(attempt, until)
             attempt.seconds += clock.used - start
 

@@ -32,16 +32,13 @@ class Job(NamedTuple):
 
 
 class Jobs:
-    """The cases that are not yet refuted. Some may have their outcome `ready`."""
+    """The cases that are not yet refuted."""
 
-    def __init__(
-        self, jobs: Iterable[Job], ready: dict[tuple[int, ...], Outcome] | None = None
-    ) -> None:
-        self.pending = {job.path: job for job in jobs}
-        self._ready = ready or {}
-        self._waiting = [job for job in self.pending.values() if job.path not in self._ready]
+    def __init__(self, jobs: Iterable[Job]) -> None:
+        self._waiting = list(jobs)
         self._failures: Counter[tuple[int, ...]] = Counter()
-        self.share_done = 1 - sum(job.share for job in self.pending.values())
+        self.pending = {job.path: job for job in self._waiting}
+        self.share_done = 1 - sum(job.share for job in self._waiting)
 
     def outcomes(
         self, work: Work, executor: Executor, stop: Event, clock: Clock, until: float
@@ -54,9 +51,6 @@ class Jobs:
         finished: SimpleQueue[Future[Outcome]] = SimpleQueue()
         running: dict[Future[Outcome], Job] = {}
         idle_polls = count(1)
-        while self._ready:
-            path, early = self._ready.popitem()
-            yield self.pending[path], early
         try:
             while running or (self._waiting and not stop.is_set()):
                 clock.check()

@@ -2,7 +2,7 @@ import pytest
 
 from kirkman.solvers import _methods, _portfolio
 from kirkman.solvers._certificates import writing
-from kirkman.solvers._exact import attempt, cpsat
+from kirkman.solvers._exact import cpsat
 from kirkman.solvers._exact.bitset import search
 from kirkman.solvers._exact.linear import engine as linear
 from kirkman.solvers._heuristic import descent
@@ -21,7 +21,6 @@ def hard(monkeypatch):
     monkeypatch.setattr(_portfolio, "FIRST_TURN", 0.001)
     monkeypatch.setattr(writing, "MAX_PLAIN_BYTES", 300)
     monkeypatch.setattr(cpsat, "optimise", lambda *_, **__: None)
-    monkeypatch.setattr(attempt, "FEW_CASES", 0)
     monkeypatch.setattr(cpsat, "EASY_PICKS", 1)
     monkeypatch.setattr(_methods, "_HEAD_START", 0)
     monkeypatch.setattr(linear, "LEAST_ORBIT", 2)
