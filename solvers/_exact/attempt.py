@@ -86,10 +86,11 @@ class Attempt:
         if self.frontier:
             return True
         run, cases = self._run, self._cases
+        stage = f"Listing the cases {run.within(self.budget)}"
         for part in self._splitting:
             if isinstance(part, Case):
                 cases.append(part)
-                run.report(f"Listing the cases {run.within(self.budget)}", len(cases))
+                run.report(stage, len(cases))
             if self.parts and part is not None:
                 self._steps.append(["later"] if isinstance(part, Case) else part)
             run.clock.check()
@@ -111,12 +112,13 @@ class Attempt:
         assert self.frontier is not None
         run, jobs, stop = self._run, self.frontier.jobs, Event()
         work = self._engine.work(self.budget, None if executor else stop)
+        stage = f"Searching {run.within(self.budget)}"
         with (
             _workers(executor, stop) as pool,
             closing(jobs.outcomes(work, pool, stop, run.clock, until)) as stream,
         ):
             for result in stream:
-                run.report(f"Searching {run.within(self.budget)}", jobs.share_done, 1)
+                run.report(stage, jobs.share_done, 1)
                 if result is not None:
                     yield result
 

@@ -30,7 +30,7 @@ from kirkman.solvers._exact.bitset.stack import (
 )
 
 # A point is pressing if the pencil rule would force it with so many picks fewer.
-_PRESSING = 2
+_PRESSING = 3
 
 
 @inlined

@@ -49,7 +49,7 @@ from kirkman.solvers._exact.bitset.stack import Stack, Tables, exclude, is_free,
 from kirkman.solvers._problem import Problem
 
 # With fewer points, the counting rules alone are done before this would be compiled.
-LEAST_POINTS = 100
+LEAST_POINTS = 130
 # With fewer picks they are faster.
 LEAST_PICKS = 5
 # With more blocks through a point, 16 bits leave the weights too coarse.

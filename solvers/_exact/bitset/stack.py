@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kirkman._internal import inlined
+from kirkman._internal import compiled_in_place, inlined
 from kirkman.designs._internal import Indices
 from kirkman.solvers._exact.bitset.lanes import (
     WIDTH,
@@ -197,44 +197,75 @@ def tables_of(problem: Problem) -> Tables:
     )
 
 
+@lru_cache(maxsize=2)
+def _undecided(problem: Problem) -> Stack:
+    """The first row of each array while no point is chosen or excluded."""
+    tables, blocks = tables_of(problem), problem.blocks
+    counter, head_start = tables.member_rows.dtype, tables.times - problem.needs
+    by_point = partial(_lanes, words=tables.point_words, counter=counter)
+    by_block = partial(_lanes, words=tables.block_words, counter=counter)
+    every = _words(np.ones(problem.point_count, dtype=bool), tables.point_words)
+    return Stack(
+        free=every,
+        chosen=np.zeros_like(every),
+        counted=every,
+        applied=np.zeros_like(every),
+        open=_words(problem.needs > 0, tables.block_words),
+        gain=by_point(blocks.dual.counts(problem.needs > 0)),
+        owed=by_point(blocks.dual.counts(problem.needs)),
+        held=by_block(head_start),
+        reach=by_block(head_start + blocks.sizes),
+        cost=np.int64(0),
+        lacking=problem.needs.sum(),
+        below_cap=head_start - 1,
+        unpaid=tables.costs,
+        paid_up=every,
+        log=None,
+    )
+
+
+@compiled_in_place
+def _decide(t: Tables, s: Stack, chosen: Points, excluded: Points) -> None:
+    for point in range(len(chosen)):
+        if chosen[point]:
+            choose(t, s, 0, point)
+        elif excluded[point]:
+            exclude(s, 0, point)
+
+
 def stack_of(problem: Problem, case: Case, budget: int, log_size: int) -> Stack:
     """A stack that holds just this case, in which no single block forces anything."""
-    tables, blocks = tables_of(problem), problem.blocks
-    counter, cost = tables.member_rows.dtype, problem.cost(case.chosen)
-    depth = 2 + int(case.free.sum())
+    tables, top = tables_of(problem), _undecided(problem)
+    depth = 2 + np.count_nonzero(case.free)
     if tables.cheapest:
-        depth = min(depth, 2 + max(0, budget - cost) // tables.cheapest)
+        depth = min(depth, 2 + max(0, budget - problem.cost(case.chosen)) // tables.cheapest)
 
     def rows(first: Any) -> Any:
-        stacked = np.empty((depth, *np.shape(first)), dtype=first.dtype)
+        stacked = np.empty((depth, *first.shape), dtype=first.dtype)
         stacked[0] = first
         return stacked
 
-    held, head_start = blocks.counts(case.chosen), tables.times - problem.needs
-    lacks = np.maximum(problem.needs - held, 0)
-    by_point = partial(_lanes, words=tables.point_words, counter=counter)
-    by_block = partial(_lanes, words=tables.block_words, counter=counter)
-    sets = np.array([case.free, case.chosen, ~case.excluded])
-    free, chosen, counted = _words(sets, tables.point_words)
-    gain = rows(by_point(blocks.dual.counts(lacks > 0)))
-    return Stack(
-        free=rows(free),
-        chosen=rows(chosen),
-        counted=rows(counted),
-        applied=rows(free & 0),
-        open=rows(_words(lacks > 0, tables.block_words)),
+    gain = rows(top.gain)
+    stack = Stack(
+        free=rows(top.free),
+        chosen=rows(top.chosen),
+        counted=rows(top.counted),
+        applied=rows(top.applied),
+        open=rows(top.open),
         gain=gain,
-        owed=gain if tables.times == 1 else rows(by_point(blocks.dual.counts(lacks))),
-        held=rows(by_block(head_start + held)),
-        reach=rows(by_block(head_start + blocks.counts(~case.excluded))),
-        cost=rows(np.int64(cost)),
-        lacking=rows(lacks.sum()),
+        owed=gain if tables.times == 1 else rows(top.owed),
+        held=rows(top.held),
+        reach=rows(top.reach),
+        cost=rows(top.cost),
+        lacking=rows(top.lacking),
         # A block whose cap is 0 has no free point, so its entry is never read.
-        below_cap=by_block((head_start + case.caps - 1)[None]),
-        unpaid=np.empty_like(tables.costs),
-        paid_up=np.empty_like(free),
+        below_cap=_lanes((top.below_cap + case.caps)[None], tables.block_words, gain.dtype),
+        unpaid=np.empty_like(top.unpaid),
+        paid_up=np.empty_like(top.paid_up),
         log=np.zeros(log_size, dtype=np.int64),
     )
+    _decide(tables, stack, case.chosen, case.excluded)
+    return stack
 
 
 def case_at(problem: Problem, stack: Stack, level: int, caps: Indices) -> Case:
