@@ -1,4 +1,4 @@
-"""Time building planes beside Sage, reading files of two sizes, and finding groups.
+"""Time building planes beside Sage, and finding their groups.
 
 Usage: python benchmarks/building.py [--sage PYTHON] [--planes DIR]
 
@@ -6,7 +6,7 @@ PYTHON is an interpreter with Sage's designs, such as that of a virtual environm
 `pip install passagemath-graphs passagemath-modules passagemath-pari passagemath-combinat`.
 DIR holds projective planes in Moorhouse's format, in any subfolders.
 
-Times are processor seconds after imports. Each build and read has a process of its own.
+Times are processor seconds after imports. Each build has a process of its own.
 """
 
 import argparse
@@ -14,7 +14,6 @@ import random
 import signal
 import subprocess
 import sys
-import tempfile
 import time
 from collections import defaultdict
 from pathlib import Path
@@ -69,47 +68,6 @@ def builds(sage):
         yield row(f"Sage `{name}`", sage, SAGE, name + arguments)
 
 
-def instance(format, places):
-    """The lines of a file of random triples, with ten blocks through the average point."""
-    rng, points, count = random.Random(0), places // 10, places // 3
-    triples = (rng.sample(range(1, points + 1), 3) for _ in range(count))
-    if format == "json":
-        yield f"[{next(triples)}"
-        yield from (f",{triple}" for triple in triples)
-        yield "]"
-        return
-    yield {
-        "hgr": f"p hs {points} {count}",
-        "stn": f"{points} {count}",
-        "orlib": f"{count} {points}" + " 1" * points,
-    }[format]
-    yield from ("3 " * (format == "orlib") + " ".join(map(str, triple)) for triple in triples)
-
-
-def prime_plane(p):
-    """The records of PG(2,p), which is its own dual."""
-    sloped = (
-        [*(x * p + (m * x + b) % p for x in range(p)), p * p + m]
-        for m in range(p)
-        for b in range(p)
-    )
-    upright = ([*range(x * p, x * p + p), p * p + p] for x in range(p))
-    for lines in sloped, upright, [range(p * p, p * p + p + 1)]:
-        yield from (" ".join(map(str, line)) for line in lines)
-
-
-def reads(path):
-    def read(format, lines):
-        with path.open("w") as file:
-            file.writelines(line + "\n" for line in lines)
-        job = f"read_design({str(path)!r}, {format!r})"
-        return measure(sys.executable, "from kirkman.designs import read_design", job)
-
-    for format in "json", "hgr", "stn", "orlib":
-        yield format, *(read(format, instance(format, places)) for places in (10**5, 10**6))
-    yield "moorhouse (orders 47, 101)", *(read("moorhouse", prime_plane(p)) for p in (47, 101))
-
-
 def groups(folder):
     """Each affine plane's group from shuffled blocks, against its projective plane's."""
     from kirkman.designs import (
@@ -146,8 +104,6 @@ def main():
     parser.add_argument("--planes", metavar="DIR", type=Path)
     arguments = parser.parse_args()
     table(["checked plane", "order 64", "order 128"], builds(arguments.sage))
-    with tempfile.TemporaryDirectory() as folder:
-        table(["format", "100,000 places", "1,000,000 places"], reads(Path(folder, "design")))
     if arguments.planes:
         table(["order", "affine planes", "median", "slowest"], groups(arguments.planes))
 

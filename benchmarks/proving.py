@@ -2,12 +2,12 @@
 
     python benchmarks/proving.py planes
     python benchmarks/proving.py files FOLDER
-    python benchmarks/proving.py commands
-    python benchmarks/proving.py release FOLDER
+    python benchmarks/proving.py commands [RELEASE]
+    python benchmarks/proving.py order11 [RELEASE]
 
 Times leave out imports and compiling, on both sides; `commands` measures those. Planes are
 shuffled first. FOLDER holds PACE files (*.hgr), OR-Library files (scp*) and Steiner triple
-files (stn*). For `release`, which times the search on AG(2,11), it holds an installed release.
+files (stn*). RELEASE is a folder in which the release is installed.
 """
 
 import argparse
@@ -25,7 +25,12 @@ from kirkman.designs import Design, affine_plane, read_design
 from kirkman.solvers import minimum_cover
 
 PLANES = [(7, "field"), (8, "field"), (9, "field"), (9, "hall-ordinary"), (11, "field")]
-
+COMMANDS = [
+    ("conjecture", ", first use"),
+    ("conjecture", ""),
+    ("cover small.hgr", ", five points"),
+    ("--help", ""),
+]
 
 # The first call compiles what the second needs.
 ORDER_11 = """
@@ -74,54 +79,57 @@ def files(folder):
         yield path.stem, read_design(path, {"stn": "stn", "scp": "orlib"}.get(path.name[:3]))
 
 
-def commands():
+def environments(release):
+    """How to run today's code, and an installed release if there is one."""
+    return {"now": {}} | (
+        {"the release": {"PYTHONPATH": str(release.resolve())}} if release else {}
+    )
+
+
+def commands(release):
     """Whole processes, starting from an empty folder for compiled code."""
-    row("command", "seconds", "peak MB")
-    print("|---|--:|--:|")
-    with TemporaryDirectory() as folder:
-        Path(folder, "small.hgr").write_text("p hs 5 5\n1 2\n2 3\n3 4\n4 5\n5 1\n")
-        for command, note in [
-            ("conjecture", ", first use"),
-            ("conjecture", ""),
-            ("conjecture 11 --method search", ""),
-            ("cover small.hgr", ", five points"),
-            ("--help", ""),
-        ]:
-            start = time.perf_counter()
-            child = subprocess.Popen(
-                [sys.executable, "-m", "kirkman", *command.split()],
-                cwd=folder,
-                env=os.environ | {"NUMBA_CACHE_DIR": folder},
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-            )
-            _, status, usage = os.wait4(child.pid, 0)
-            assert status == 0
-            seconds = f"{time.perf_counter() - start:.1f}"
-            row(f"`kirkman {command}`{note}", seconds, usage.ru_maxrss // 1024)
+    row("code", "command", "seconds", "peak MB")
+    print("|---|---|--:|--:|")
+    for name, environment in environments(release).items():
+        with TemporaryDirectory() as folder:
+            Path(folder, "small.hgr").write_text("p hs 5 5\n1 2\n2 3\n3 4\n4 5\n5 1\n")
+            for command, note in COMMANDS:
+                start = time.perf_counter()
+                child = subprocess.Popen(
+                    [sys.executable, "-m", "kirkman", *command.split()],
+                    cwd=folder,
+                    env=os.environ | environment | {"NUMBA_CACHE_DIR": folder},
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                )
+                _, status, usage = os.wait4(child.pid, 0)
+                assert status == 0
+                seconds = f"{time.perf_counter() - start:.1f}"
+                row(name, f"`kirkman {command}`{note}", seconds, usage.ru_maxrss // 1024)
 
 
-def beside_release(folder):
+def order_11(release):
+    """Three runs of each, in turns, since the machine's speed drifts."""
     row("AG(2,11) by `search`", "seconds", "core-seconds")
     print("|---|--:|--:|")
-    for name, path in ("the release", {"PYTHONPATH": str(folder.resolve())}), ("now", {}):
+    for name, environment in [*environments(release).items()] * 3:
         output = subprocess.check_output(
-            [sys.executable, "-P", "-c", ORDER_11], env=os.environ | path
+            [sys.executable, "-P", "-c", ORDER_11], env=os.environ | environment
         )
         row(name, *(f"{float(seconds):.1f}" for seconds in output.split()))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("part", choices=["planes", "files", "commands", "release"])
-    parser.add_argument("folder", nargs="?", type=Path, default=Path())
+    parser.add_argument("part", choices=["planes", "files", "commands", "order11"])
+    parser.add_argument("folder", nargs="?", type=Path)
     parser.add_argument("--cap", type=float, default=60, help="seconds for each solver")
     asked = parser.parse_args()
     if asked.part == "planes":
         compare(planes(), ["search", "cp-sat"], asked.cap)
     elif asked.part == "files":
         compare(files(asked.folder), ["auto"], asked.cap)
-    elif asked.part == "release":
-        beside_release(asked.folder)
+    elif asked.part == "order11":
+        order_11(asked.folder)
     else:
-        commands()
+        commands(asked.folder)

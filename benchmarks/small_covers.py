@@ -1,6 +1,6 @@
 """Small covers of the affine planes inside Moorhouse's projective planes.
 
-    python benchmarks/small_covers.py sweep FOLDER/order16 [--seconds S]
+    python benchmarks/small_covers.py sweep FOLDER/order25 [--seconds S]
     python benchmarks/small_covers.py peers FOLDER [--seconds S]
 
 `sweep` runs the heuristic on one affine plane for each orbit of lines of each file. `peers` gives

@@ -48,7 +48,7 @@ from kirkman.solvers._exact.bitset.rules import NARROWED, NO_POINT, REFUTED
 from kirkman.solvers._exact.bitset.stack import Stack, Tables, exclude, is_free, lack
 from kirkman.solvers._problem import Problem
 
-# With fewer points, the counting rules alone are done before this would be compiled.
+# With fewer points, the counting rules alone are as fast, and spare compiling this.
 LEAST_POINTS = 130
 # With fewer picks they are faster.
 LEAST_PICKS = 5

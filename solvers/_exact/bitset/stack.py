@@ -199,7 +199,7 @@ def tables_of(problem: Problem) -> Tables:
 
 @lru_cache(maxsize=2)
 def _undecided(problem: Problem) -> Stack:
-    """The first row of each array while no point is chosen or excluded."""
+    """The first row of each array while no point is chosen or excluded, and every cap is 0."""
     tables, blocks = tables_of(problem), problem.blocks
     counter, head_start = tables.member_rows.dtype, tables.times - problem.needs
     by_point = partial(_lanes, words=tables.point_words, counter=counter)
