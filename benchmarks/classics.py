@@ -167,6 +167,6 @@ if __name__ == "__main__":
         blocks = {name: built(name) for name in asked.only or KNOWN}
     designs = {name: shuffled(listed, asked.seed) for name, listed in blocks.items()}
     # Time spent compiling counts against no limit, but would show in the seconds.
-    for name in ("covering-10-5-3", "queens-13", "pg9-3fold"):
+    for name in ("covering-10-5-3", "queens-13", "pg9-3fold", "pg11-2fold"):
         ours(shuffled(built(name), 0), times_of(name), 3)
     report(compare(designs, asked.seconds, asked.side_by_side), asked.table)
