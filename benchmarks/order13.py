@@ -14,12 +14,12 @@ import statistics
 import time
 from pathlib import Path
 
-import kirkman
+from kirkman import solvers
 from kirkman.designs import affine_plane, read_design, remove_line
 from kirkman.solvers._problem import pose
 from kirkman.solvers._run import Run
 
-if Path(kirkman.__file__).with_name("solvers").joinpath("_exact").is_dir():
+if Path(solvers.__file__).with_name("_exact").is_dir():
     from kirkman._clock import Clock
     from kirkman.solvers._exact.bitset.search import Search, search_case
     from kirkman.solvers._exact.case import Case

@@ -16,6 +16,7 @@ import random
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -50,14 +51,13 @@ def row(*cells):
 
 
 def compare(designs, methods, cap):
-    for method in "search", "cp-sat":
-        # Small and large designs compile a kernel each.
-        for spare_points in 0, 200:
-            design = Design(affine_plane(5).blocks, points=range(25 + spare_points))
-            minimum_cover(design, method=method)
+    # A short run on a copy of each design compiles the kernels that it needs.
+    for _, design in designs():
+        for method in methods:
+            minimum_cover(design, method=method, time_limit=2)
     row("design", "best", *(f"`{method}`" for method in methods), *PEERS)
     print("|---" + "|--:" * (1 + len(methods) + len(PEERS)) + "|")
-    for name, design in designs:
+    for name, design in designs():
         covers = [minimum_cover(design, method=method, time_limit=cap) for method in methods]
         results = [Result(cover.seconds, cover.cost, cover.lower_bound) for cover in covers]
         results += [run_peer(peer, design, cap) for peer in PEERS]
@@ -126,9 +126,9 @@ if __name__ == "__main__":
     parser.add_argument("--cap", type=float, default=60, help="seconds for each solver")
     asked = parser.parse_args()
     if asked.part == "planes":
-        compare(planes(), ["search", "cp-sat"], asked.cap)
+        compare(planes, ["search", "cp-sat"], asked.cap)
     elif asked.part == "files":
-        compare(files(asked.folder), ["auto"], asked.cap)
+        compare(partial(files, asked.folder), ["auto"], asked.cap)
     elif asked.part == "order11":
         order_11(asked.folder)
     else:
