@@ -83,10 +83,18 @@ def _pick(builder: Any, comparison: str, lanes: Any, others: Any) -> Any:
     return builder.select(builder.icmp_signed(comparison, lanes, others), lanes, others)
 
 
+def _flags(builder: Any, bits: Any) -> Any:
+    """A flag for each bit. Without AVX-512, LLVM may lower a plain cast one lane at a time."""
+    octets = builder.bitcast(bits, ir.VectorType(ir.IntType(8), WIDTH // 8))
+    places = ir.VectorType(ir.IntType(32), WIDTH)([lane // 8 for lane in range(WIDTH)])
+    spread = builder.shuffle_vector(octets, octets, places)
+    own_bit = spread.type([1 << lane % 8 for lane in range(WIDTH)])
+    return builder.icmp_unsigned("!=", builder.and_(spread, own_bit), spread.type(None))
+
+
 def _reduce(builder: Any, name: str, lanes: Any, bits: Any, otherwise: int) -> Any:
     counter = lanes.type.element
-    flags = builder.bitcast(bits, ir.VectorType(ir.IntType(1), WIDTH))
-    kept = builder.select(flags, lanes, lanes.type([otherwise] * WIDTH))
+    kept = builder.select(_flags(builder, bits), lanes, lanes.type([otherwise] * WIDTH))
     return builder.zext(
         _call(builder, f"llvm.vector.reduce.{name}.v64{counter}", counter, kept), _WORD
     )
