@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 
 from kirkman import InputError
 from kirkman._internal import shown
@@ -90,7 +91,9 @@ def _listing(lines: list[str], numbers: Sequence[int], separator: str) -> Listin
             except InputError as error:
                 raise InputError(f"line {number}: {error}") from None
 
-    return Listing.of(rows(), numbers, _point)
+    # Most names occur both at the start of a line and after a space.
+    point = cache(_point)
+    return Listing.of(rows(), numbers, lambda field: point(field.strip()))
 
 
 def _uncommented(line: str) -> str:
@@ -103,11 +106,10 @@ def _unnumbered(lines: list[str]) -> list[str]:
     return [line[found.end() :] if (found := pattern.match(line)) else line for line in lines]
 
 
-def _point(field: str) -> Hashable:
-    word = field.strip()
+def _point(word: str) -> Hashable:
     if word.isdigit():
         return label(word)
-    return checked_label(name) if (name := name_in_field(field)[0]) else None
+    return checked_label(name) if (name := name_in_field(word)[0]) else None
 
 
 def are_written_rows(rows: list[Row]) -> bool:
