@@ -236,7 +236,7 @@ def _decide(t: Tables, s: Stack, chosen: Points, excluded: Points) -> None:
 def stack_of(problem: Problem, case: Case, budget: int, log_size: int) -> Stack:
     """A stack that holds just this case, in which no single block forces anything."""
     tables, top = tables_of(problem), _undecided(problem)
-    depth = 2 + np.count_nonzero(case.free)
+    depth = 2 + int(np.count_nonzero(case.free))
     if tables.cheapest:
         depth = min(depth, 2 + max(0, budget - problem.cost(case.chosen)) // tables.cheapest)
 
