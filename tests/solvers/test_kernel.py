@@ -47,7 +47,9 @@ def covers_found(problem, budget, case=None, kinds=None):
     """The covers that the search meets, in slices as short as can be."""
     covers, cases = [], [case or whole(problem)]
     while cases:
-        outcome = search_case(problem, budget, cases.pop(), 0, every=True, log=True)
+        given = cases.pop()
+        outcome = search_case(problem, budget, given, 0, every=True, log=True)
+        assert all(left.free.sum() < given.free.sum() for left in outcome.left)
         steps = Counter(step[0] for step in json.loads(outcome.log))
         assert steps["found"] == len(outcome.covers)
         if kinds is not None:
@@ -141,6 +143,15 @@ def test_probes_agree_with_brute_force(every_rule):
         if covers and len(covers[0]) == least:
             assert covers_found(problem, least, kinds=kinds) == covers
     assert kinds["packing"] > 50 and kinds["found"] > 50
+
+
+def test_the_shortest_job_gets_past_a_probe_that_excludes_nothing(every_rule, monkeypatch):
+    monkeypatch.setattr(search, "WORK_PER_CALL", 0)
+    for design in affine_plane(4), projective_plane(3), Design(list(map(sorted, FANO))):
+        for point in design.points:
+            problem = pose(design, forbidden=[point])
+            least, covers = minimum_covers(problem)
+            assert covers_found(problem, least) == covers
 
 
 @pytest.mark.parametrize(("order", "times", "budget", "fixed"), [(7, 1, 13, 8), (7, 2, 21, 14)])

@@ -133,7 +133,8 @@ def search_case(
     stack = start.stack
     covers, level, steps, allowed = [], 0, 0, _steps_per_call(problem)
     if start.probes is not None:
-        allowed = -(-allowed // _STEPS_PER_PROBE)
+        # A case that is handed back forgets its probe, so the next step must get to branch on it.
+        allowed = max(2, allowed // _STEPS_PER_PROBE)
     while True:
         level, unused, found = explore(*start, level, budget, allowed, MAX_LOG)
         steps += allowed - unused
